@@ -1,0 +1,107 @@
+use serde::{Serialize, Serializer};
+
+/// What a project does about a lint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Allow,
+    Warn,
+    Deny,
+}
+
+macro_rules! codes {
+    (
+        errors { $($error:ident $error_name:literal $error_summary:literal,)* }
+        lints { $($lint:ident $lint_name:literal $level:ident $lint_summary:literal,)* }
+    ) => {
+        /// The stable name of a kind of problem.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Code {
+            $($error,)*
+            $($lint,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$error,)* $(Self::$lint,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$error => $error_name,)*
+                    $(Self::$lint => $lint_name,)*
+                }
+            }
+
+            pub fn summary(self) -> &'static str {
+                match self {
+                    $(Self::$error => $error_summary,)*
+                    $(Self::$lint => $lint_summary,)*
+                }
+            }
+
+            /// The level of a lint that nobody has set. `None` for an error, which cannot be allowed.
+            pub fn default_level(self) -> Option<Level> {
+                match self {
+                    $(Self::$lint => Some(Level::$level),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    errors {
+        Encoding "encoding" "The file is not UTF-8 or UTF-16 text.",
+        Limit "limit" "The file passes a limit on size, nesting or alias expansion.",
+        Syntax "syntax" "The file is not valid YAML.",
+        UnquotedText "unquoted-text" "YAML reads unquoted text as something else.",
+        DuplicateKey "duplicate-key" "A map has the same key twice.",
+        UnknownKey "unknown-key" "A key is not part of the format.",
+        MissingKey "missing-key" "A required key is absent or empty.",
+        InvalidValue "invalid-value" "A value has the wrong shape, or is not one of those allowed.",
+        UnsupportedVersion "unsupported-version" "`version` names a format that this release does not read.",
+        UnreadableFile "unreadable-file" "A file or folder that a catalog or project file names cannot be read.",
+        UseCycle "use-cycle" "Shared groups `use` each other in a circle.",
+        DuplicateReason "duplicate-reason" "A reason is listed twice, or both as an event and as never firing.",
+        DuplicateIdent "duplicate-ident" "Two reasons, messages or parameters get the same name in code.",
+        DuplicateName "duplicate-name" "Two catalogs, groups, steps or alerts have the same name.",
+        InvalidName "invalid-name" "A catalog name, reason, kind, action, identifier or label cannot be used.",
+        InvalidDuration "invalid-duration" "A duration is not in Prometheus's form, such as `5m` or `1h30m`.",
+        Placeholder "placeholder" "A message has a bad placeholder or an unbalanced brace.",
+        UnknownReason "unknown-reason" "An alert, query, `except`, `only`, `override` or `replaced_by` names no event.",
+        UnknownStep "unknown-step" "`step` names no step of the flow.",
+        UnknownLint "unknown-lint" "`allow` or `lints` names something that is not a lint.",
+        Template "template" "A template of the page does not parse or render.",
+        OutputClash "output-clash" "Two outputs go to the same place.",
+        Region "region" "A page lacks the markers of the region to fill.",
+        ForeignFile "foreign-file" "A file that evcat did not make stands where an output goes.",
+        StaleOutput "stale-output" "An output differs from what the catalog gives.",
+        MissingOutput "missing-output" "An output does not exist.",
+        OrphanedOutput "orphaned-output" "A generated file belongs to no catalog or output any more.",
+    }
+    lints {
+        ReasonCase "reason-case" Deny "A reason is not PascalCase.",
+        ReasonLength "reason-length" Deny "A reason is over 128 bytes, which events.k8s.io/v1 rejects.",
+        SimilarReasons "similar-reasons" Deny "Two reasons differ only in case.",
+        UnusedParam "unused-param" Deny "A parameter is declared on an event whose messages do not use it.",
+        ExampleType "example-type" Deny "A parameter's example is not of its type.",
+        MessageLength "message-length" Deny "A message's fixed text is over 1024 bytes, which events.k8s.io/v1 rejects.",
+        ControllerName "controller-name" Deny "A controller name is one that events.k8s.io/v1 rejects.",
+        AlertNeverFires "alert-never-fires" Deny "An alert's `for` is as long as its `window`, so one event cannot fire it.",
+        PollingReason "polling-reason" Warn "A reason sounds like waiting or polling, such as `RolloutInProgress`.",
+        DeprecatedAlert "deprecated-alert" Warn "An alert depends on a deprecated reason.",
+        ExampleMismatch "example-mismatch" Warn "An event's `example` does not fit its `message`.",
+        CutByComment "cut-by-comment" Warn "Unquoted text runs into ` #`, so YAML drops the rest as a comment.",
+    }
+}
+
+impl Code {
+    pub fn lints() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().filter(|code| code.default_level().is_some())
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}

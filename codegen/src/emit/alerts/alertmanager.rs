@@ -1,0 +1,62 @@
+//! An Alertmanager configuration: routes by severity, grouping by object, inhibition.
+
+use crate::emit::header;
+use crate::emit::yaml::Yaml;
+use crate::model::{Catalog, distinct};
+use crate::project::{Metrics, Options};
+
+const DEFAULT_RECEIVER: &str = "default";
+
+pub fn render(catalog: &Catalog, options: &Options) -> String {
+    let own = catalog.alerts.iter().map(|alert| alert.severity.as_str());
+    let severities = distinct(["critical", "warning"].into_iter().chain(own));
+    let route = Yaml::map([
+        ("receiver", Yaml::text(DEFAULT_RECEIVER)),
+        ("group_by", Yaml::texts(options.metrics.object_labels())),
+        ("routes", Yaml::List(severities.iter().copied().map(route).collect())),
+    ]);
+    let configured = options.receivers.iter().map(|(name, _)| name.as_str());
+    let names = distinct([DEFAULT_RECEIVER].into_iter().chain(severities).chain(configured));
+    let configuration = Yaml::map([
+        ("route", route),
+        ("inhibit_rules", Yaml::List(inhibition(&options.metrics).into_iter().collect())),
+        ("receivers", Yaml::List(names.iter().map(|name| receiver(name, options)).collect())),
+    ]);
+    header::for_yaml(catalog)
+        + "# A receiver notifies nobody until `outputs.alertmanager.receivers` in evcat.yaml fills it.\n"
+        + &configuration.to_document()
+}
+
+fn route(severity: &str) -> Yaml {
+    let group_wait = if severity == "critical" { "5s" } else { "30s" };
+    Yaml::map([
+        ("matchers", Yaml::texts([has_severity(severity)])),
+        ("receiver", Yaml::text(severity)),
+        ("group_wait", Yaml::bare(group_wait)),
+    ])
+}
+
+fn has_severity(severity: &str) -> String {
+    format!("severity=\"{}\"", severity.replace('\\', r"\\").replace('"', "\\\""))
+}
+
+/// Alertmanager takes a label that both alerts lack as equal, so both must name an object.
+fn inhibition(metrics: &Metrics) -> Option<Yaml> {
+    let is_named = format!("{}!=\"\"", metrics.name.as_ref()?);
+    Some(Yaml::map([
+        ("source_matchers", Yaml::texts([has_severity("critical"), is_named.clone()])),
+        ("target_matchers", Yaml::texts([has_severity("warning"), is_named])),
+        ("equal", Yaml::texts(metrics.object_labels())),
+    ]))
+}
+
+/// A severity with no receiver of its own gets the default one's settings, so it is not lost.
+fn receiver(name: &str, options: &Options) -> Yaml {
+    let configured = |name: &str| options.receivers.iter().find(|(key, _)| key.as_str() == name);
+    let settings = configured(name).or(configured(DEFAULT_RECEIVER)).map(|(_, keys)| &keys[..]);
+    let mut entries = vec![("name".to_owned(), Yaml::text(name))];
+    if let Yaml::Map(settings) = Yaml::from_entries(settings.unwrap_or_default(), &str::to_owned) {
+        entries.extend(settings.into_iter().filter(|(key, _)| key != "name"));
+    }
+    Yaml::Map(entries)
+}

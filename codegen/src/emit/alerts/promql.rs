@@ -1,0 +1,113 @@
+//! The expressions. docs-src/alerts.md says why `increase()` is not among them.
+
+use crate::emit::text::double_quoted;
+use crate::model::Alert;
+use crate::project::Metrics;
+use crate::source::Text;
+
+/// How far back an earlier sample is looked for: as long as the API server keeps an event.
+const MEMORY: &str = "1h";
+/// The step at which a counter's rises are added up.
+const RESOLUTION: &str = "15s";
+
+pub fn for_alert(alert: &Alert, metrics: &Metrics) -> String {
+    let selector = selector(alert, metrics);
+    let count = format!("{}{selector}", metrics.count);
+    match (&metrics.last_seen, alert.at_least) {
+        (Some(gauge), 1) => seen_lately(&format!("{gauge}{selector}"), alert, metrics),
+        (None, 1) => foreign_occurrences(&count, alert, &metrics.alert_labels()),
+        (_, threshold) => {
+            let labels = metrics.total_labels();
+            let each = if metrics.is_foreign {
+                foreign_occurrences(&count, alert, &labels)
+            } else {
+                occurrences(&count, alert, &labels)
+            };
+            if alert.reasons.len() * alert.kinds.len() * alert.controllers.len() == 1 {
+                return format!("{each} >= {threshold}");
+            }
+            // The total decides, and each reason that has a part in it is named.
+            let kept = metrics.with_kept([]).join(", ");
+            let total = each.replace('\n', "\n  ");
+            format!("{each} > 0\nand on ({kept})\nsum by ({kept}) (\n  {total}\n) >= {threshold}")
+        }
+    }
+}
+
+/// The first term sees a fresh timestamp; the second one that moved while nobody was scraping.
+fn seen_lately(gauge: &str, alert: &Alert, metrics: &Metrics) -> String {
+    let max = format!("max by ({})", metrics.alert_labels().join(", "));
+    let (window, seconds) = (alert.window, alert.window.as_secs());
+    [
+        format!("time() - {max} (\n  max_over_time({gauge}[{window}])\n) < {seconds}"),
+        format!("or\n{max} (\n  {gauge}"),
+        format!(") > {max} (\n  max_over_time({gauge}[{MEMORY}] offset {window})\n)"),
+    ]
+    .join("\n")
+}
+
+/// Adds up the rises exactly, from zero after a restart. `max` counts once what many sources report.
+fn occurrences(count: &str, alert: &Alert, labels: &[&str]) -> String {
+    let before = format!("{count} offset {RESOLUTION}");
+    let rise =
+        format!("{count}\n    - (\n      {before}\n      <= {count}\n      or 0 * {before}\n    )");
+    let (labels, window) = (labels.join(", "), alert.window);
+    format!("max by ({labels}) (\n  sum_over_time((\n    {rise}\n  )[{window}:{RESOLUTION}])\n)")
+}
+
+/// Counts a rise, or a series that is new, whichever pod of the exporter reports it.
+fn foreign_occurrences(count: &str, alert: &Alert, labels: &[&str]) -> String {
+    let window = alert.window;
+    let now = format!("max without (instance, pod) (max_over_time({count}[{window}]))");
+    let before =
+        format!("max without (instance, pod) (max_over_time({count}[{MEMORY}] offset {window}))");
+    let labels = labels.join(", ");
+    format!(
+        "sum by ({labels}) (\n  {now}\n  - {before} > 0\n  or\n  {now} > 0\n  unless {before}\n)"
+    )
+}
+
+/// True while no source reports on one of `controllers`, or where one has stopped.
+pub fn for_absence(controllers: &[&str], metrics: &Metrics) -> String {
+    // Another exporter has no series for a controller until it emits something.
+    let label = metrics.controller.as_ref().filter(|_| !metrics.is_foreign);
+    let series = match label {
+        Some(label) => {
+            let select =
+                |name: &&str| format!("{}{{{label}={}}}", metrics.count, double_quoted(name));
+            controllers.iter().map(select).collect()
+        }
+        None => vec![metrics.count.clone()],
+    };
+    let absent = |series: &String| {
+        if metrics.keep_labels.is_empty() {
+            return format!("absent({series})");
+        }
+        let max = format!("max by ({})", metrics.with_kept(label).join(", "));
+        let stopped =
+            format!("{max} (max_over_time({series}[{MEMORY}]))\n  unless {max} ({series})");
+        format!("(\n  {stopped}\n  or on () absent({series})\n)")
+    };
+    series.iter().map(absent).collect::<Vec<_>>().join("\nor\n")
+}
+
+fn selector(alert: &Alert, metrics: &Metrics) -> String {
+    let matchers = [
+        (metrics.controller.as_ref(), &alert.controllers),
+        (metrics.kind.as_ref(), &alert.kinds),
+        (Some(&metrics.reason), &alert.reasons),
+    ];
+    let matchers = matchers.into_iter().filter_map(|(label, values)| Some(matcher(label?, values)));
+    format!("{{{}}}", matchers.collect::<Vec<_>>().join(", "))
+}
+
+fn matcher(label: &str, values: &[Text]) -> String {
+    if let [value] = values {
+        return format!("{label}={}", double_quoted(value));
+    }
+    let literal = |value: &Text| {
+        let escape = |c| r"\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c]);
+        value.chars().flat_map(escape).collect::<String>()
+    };
+    format!("{label}=~{}", double_quoted(&values.iter().map(literal).collect::<Vec<_>>().join("|")))
+}

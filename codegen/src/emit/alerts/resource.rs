@@ -1,0 +1,35 @@
+//! The rules as the Prometheus Operator's `PrometheusRule`.
+
+use super::{go_template_literal, rules};
+use crate::emit::header;
+use crate::emit::yaml::Yaml;
+use crate::model::Catalog;
+use crate::project::{Options, with_name};
+
+pub fn render(catalog: &Catalog, options: &Options) -> String {
+    let resource = &options.resource;
+    let name =
+        with_name(resource.name.as_deref().unwrap_or("{name}-events"), &dns_label(&catalog.name));
+    let mut metadata = vec![("name", Yaml::text(name.trim_matches('-')))];
+    metadata.extend(resource.namespace.as_deref().map(|name| ("namespace", Yaml::text(name))));
+    if !resource.labels.is_empty() {
+        let labels = resource.labels.iter();
+        let labels = labels.map(|(key, value)| (key.as_str(), with_name(value, &catalog.name)));
+        metadata.push(("labels", Yaml::text_map(labels)));
+    }
+    let head = Yaml::map([
+        ("apiVersion", Yaml::text("monitoring.coreos.com/v1")),
+        ("kind", Yaml::text("PrometheusRule")),
+        ("metadata", Yaml::map(metadata)),
+    ]);
+    let mut spec = Yaml::map([("spec", rules::groups(catalog, options))]).to_document();
+    // The metadata is left for Helm to fill, so that it can hold `{{ .Release.Name }}`.
+    if resource.is_helm_template {
+        spec = go_template_literal(&spec);
+    }
+    header::for_yaml(catalog) + &head.to_document() + &spec
+}
+
+fn dns_label(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+}

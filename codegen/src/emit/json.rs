@@ -1,0 +1,63 @@
+//! The resolved catalog as JSON.
+
+use serde::Serialize;
+
+use super::header;
+use crate::model::{Alert, Catalog, Event, Flow, Group, Link, NeverFires, Query, SilentKind};
+use crate::read::FORMAT_VERSION;
+use crate::source::Text;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(rename = "$comment")]
+    comment: String,
+    version: u32,
+    name: &'a str,
+    title: &'a str,
+    controller: &'a str,
+    kinds: &'a [Text],
+    description: Option<&'a str>,
+    conventions: &'a [Text],
+    standard_conventions: bool,
+    links: &'a [Link],
+    groups: &'a [Group],
+    events: Vec<GroupedEvent<'a>>,
+    silent: &'a [SilentKind],
+    never: &'a [NeverFires],
+    flow: &'a [Flow],
+    queries: &'a [Query],
+    alerts: &'a [Alert],
+}
+
+#[derive(Serialize)]
+struct GroupedEvent<'a> {
+    group: &'a str,
+    #[serde(flatten)]
+    event: &'a Event,
+}
+
+pub fn render(catalog: &Catalog) -> String {
+    let events = catalog.groups.iter().flat_map(|group| {
+        group.events.iter().map(|event| GroupedEvent { group: &group.name, event })
+    });
+    let document = Document {
+        comment: header::sentence(catalog),
+        version: FORMAT_VERSION,
+        name: &catalog.name,
+        title: &catalog.title,
+        controller: &catalog.controller,
+        kinds: &catalog.kinds,
+        description: catalog.description.as_deref(),
+        conventions: &catalog.conventions,
+        standard_conventions: catalog.standard_conventions,
+        links: &catalog.links,
+        groups: &catalog.groups,
+        events: events.collect(),
+        silent: &catalog.silent,
+        never: &catalog.never,
+        flow: &catalog.flows,
+        queries: &catalog.queries,
+        alerts: &catalog.alerts,
+    };
+    serde_json::to_string_pretty(&document).expect("every key of the model is a string") + "\n"
+}

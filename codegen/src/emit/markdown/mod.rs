@@ -1,0 +1,98 @@
+//! The reference page.
+
+pub mod escape;
+mod view;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{AutoEscape, Environment, UndefinedBehavior};
+
+use super::yaml::Yaml;
+use crate::Error;
+use crate::diagnostic::{Code, Diagnostics, Place};
+use crate::model::Catalog;
+use crate::project::{Options, with_name};
+
+macro_rules! built_in {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../templates/", $name)))),*]
+    };
+}
+
+/// Each template's name and text. The first is the page, which includes the others.
+pub const TEMPLATES: &[(&str, &str)] = built_in![
+    "page.md.j2",
+    "intro.md.j2",
+    "conventions.md.j2",
+    "group.md.j2",
+    "never.md.j2",
+    "deprecations.md.j2",
+    "queries.md.j2",
+    "alerts.md.j2",
+    "flow.md.j2"
+];
+
+pub fn render(catalog: &Catalog, options: &Options) -> Result<String, Error> {
+    let body = body(catalog, options).map_err(|error| diagnose(&error, options))?;
+    let body = body.trim_matches('\n');
+    // The header is not in a template, because no override may lose it.
+    if options.region.is_some() {
+        let notice = format!(
+            "evcat fills this region from the {} catalog.",
+            super::header::comment_safe(&catalog.name)
+        );
+        return Ok(format!("<!-- {notice} Change that and run `evcat generate`. -->\n\n{body}\n"));
+    }
+    let header = super::header::sentence(catalog);
+    Ok(format!("{}<!-- {header} -->\n\n{body}\n", front_matter(catalog, options)))
+}
+
+fn front_matter(catalog: &Catalog, options: &Options) -> String {
+    if options.front_matter.is_empty() {
+        return String::new();
+    }
+    let fill = |text: &str| with_name(text, &catalog.name).replace("{title}", &catalog.title);
+    format!("---\n{}---\n\n", Yaml::from_entries(&options.front_matter, &fill).to_document())
+}
+
+fn body(catalog: &Catalog, options: &Options) -> Result<String, minijinja::Error> {
+    let mut templates = Environment::new();
+    let mut syntax = SyntaxConfig::builder();
+    templates.set_syntax(
+        syntax.trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?,
+    );
+    templates.set_undefined_behavior(UndefinedBehavior::Strict);
+    templates.set_auto_escape_callback(|_| AutoEscape::None);
+    templates.add_filter("text", escape::text);
+    templates.add_filter("code", escape::code);
+    templates.add_filter("inline", escape::inline);
+    templates.add_filter("block", escape::block);
+    templates.add_filter("fenced", escape::fenced);
+    templates.add_filter("link", escape::link);
+    templates.add_filter("sentence", super::text::sentence);
+    for (name, built_in) in TEMPLATES {
+        templates
+            .add_template(name, options.templates.get(name).map_or(*built_in, |file| &file.text))?;
+    }
+    templates.get_template(TEMPLATES[0].0)?.render(Serde(view::Page::new(catalog, options)))
+}
+
+fn diagnose(error: &minijinja::Error, options: &Options) -> Error {
+    // A failure inside an include is wrapped once for each level; the innermost has the place.
+    let mut cause = error;
+    while let Some(deeper) = std::error::Error::source(cause).and_then(|e| e.downcast_ref()) {
+        cause = deeper;
+    }
+    let name = cause.name().unwrap_or(TEMPLATES[0].0);
+    let place = match (options.templates.get(name), cause.range()) {
+        (Some(file), Some(range)) => Place::Span(file.span(range)),
+        (Some(file), None) => Place::Span(file.line_span(cause.line().unwrap_or(1))),
+        (None, _) => Place::File(name.to_owned()),
+    };
+    let detail = cause.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
+    let mut diagnostics = Diagnostics::default();
+    diagnostics.report(Code::Template, place, format!("{}{detail}", cause.kind())).help(format!(
+        "`evcat template {name}` prints the built-in one, with the names it can use"
+    ));
+    diagnostics.into()
+}

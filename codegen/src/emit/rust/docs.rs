@@ -1,0 +1,49 @@
+//! Doc comments. A user's prose must not become a link, a tag, a list or a doctest.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::markdown::escape::code_span;
+use crate::emit::prose::{Piece, pieces};
+use crate::emit::text::{one_line, sentence};
+use crate::model::Event;
+
+/// One doc line for each paragraph, with empty lines between.
+pub fn paragraphs(paragraphs: impl IntoIterator<Item = String>) -> TokenStream {
+    let lines = paragraphs.into_iter().flat_map(|text| [String::new(), format!(" {text}")]).skip(1);
+    quote!(#(#[doc = #lines])*)
+}
+
+/// Prose as one sentence of Markdown.
+pub fn prose(text: &str) -> String {
+    let markdown = join(&pieces(&sentence(text)));
+    // What would start a list is escaped at its first sign.
+    let digits = markdown.bytes().take_while(u8::is_ascii_digit).count();
+    let (number, rest) = markdown.split_at(digits);
+    let starts_list = rest.starts_with(['-', '+']) || (digits > 0 && rest.starts_with(['.', ')']));
+    if starts_list { format!("{number}\\{rest}") } else { markdown }
+}
+
+fn join(pieces: &[Piece]) -> String {
+    let piece = |piece: &Piece| match piece {
+        Piece::Text(text) => {
+            let escape = |c| r"\`*_[]<>#~&|".contains(c).then_some('\\').into_iter().chain([c]);
+            text.chars().flat_map(escape).collect()
+        }
+        Piece::Code(text) => code_span(text),
+        // A relative address means nothing in rustdoc.
+        Piece::Link { label, .. } => join(label),
+    };
+    pieces.iter().map(piece).collect()
+}
+
+pub fn code(text: &str) -> String {
+    code_span(&one_line(text))
+}
+
+/// The attribute that makes each use of a deprecated reason warn.
+pub fn deprecation(event: &Event) -> Option<TokenStream> {
+    // `since` is not used: clippy wants it to be semver, and releases are named in many ways.
+    let note = prose(&event.deprecated.as_ref()?.to_string());
+    Some(quote!(#[deprecated(note = #note)]))
+}

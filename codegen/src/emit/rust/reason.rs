@@ -1,0 +1,73 @@
+//! `Reason` and its conversions.
+
+use quote::quote;
+
+use super::format::{File, List};
+use super::{display_as_str, docs, enum_lints, table_lints, variant_token};
+use crate::model::Catalog;
+
+pub fn write(catalog: &Catalog, file: &mut File) {
+    let events: Vec<_> = catalog.events().collect();
+    let (enum_lints, table_lints) = (enum_lints(), table_lints());
+
+    let summary =
+        docs::paragraphs([format!("Why {} emits an event.", docs::code(&catalog.controller))]);
+    let variants = file.list(List::Variants, &events, |event| {
+        let docs = docs::paragraphs([docs::prose(&event.trigger)]);
+        let (deprecation, name) = (docs::deprecation(event), variant_token(&event.ident));
+        quote!(#docs #deprecation #name,)
+    });
+    file.item(&quote! {
+        #summary
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #enum_lints
+        pub enum Reason { #variants }
+    });
+
+    let names = events.iter().map(|event| variant_token(&event.ident));
+    let strings = file.list(List::Arms, &events, |event| {
+        let (name, reason) = (variant_token(&event.ident), event.reason.as_str());
+        quote!(Self::#name => #reason,)
+    });
+    file.item(&quote! {
+        #table_lints
+        impl Reason {
+            #[doc = " Every reason, in the catalog's order."]
+            pub const ALL: &'static [Self] = &[#(Self::#names),*];
+
+            #[doc = " The reason as it stands in an event."]
+            #[must_use]
+            pub const fn as_str(self) -> &'static str {
+                match self { #strings }
+            }
+        }
+    });
+    file.item(&display_as_str(&quote!(Reason)));
+    write_parsing(file);
+}
+
+fn write_parsing(file: &mut File) {
+    file.item(&quote! {
+        impl ::core::str::FromStr for Reason {
+            type Err = UnknownReason;
+
+            fn from_str(text: &str) -> ::core::result::Result<Self, UnknownReason> {
+                Self::ALL.iter().copied().find(|reason| reason.as_str() == text).ok_or(UnknownReason)
+            }
+        }
+    });
+    file.item(&quote! {
+        #[doc = " The error of parsing text that is no [`Reason`]."]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(dead_code)]
+        pub struct UnknownReason;
+    });
+    file.item(&quote! {
+        impl ::core::fmt::Display for UnknownReason {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.write_str("not a reason of the event catalog")
+            }
+        }
+    });
+    file.item(&quote!(impl ::std::error::Error for UnknownReason {}));
+}

@@ -1,0 +1,50 @@
+//! Generates typed Kubernetes events from an evcat catalog.
+//!
+//! ```no_run
+//! // build.rs
+//! fn main() -> Result<(), evcat_codegen::Error> {
+//!     evcat_codegen::build("catalog/widget.yaml")
+//! }
+//! ```
+//!
+//! The crate then includes the result, which is named after the catalog:
+//!
+//! ```text
+//! pub mod events {
+//!     include!(concat!(env!("OUT_DIR"), "/widget.rs"));
+//! }
+//! ```
+//!
+//! [`Builder`] has the options.
+
+mod builder;
+mod error;
+mod lint;
+mod resolve;
+
+// evcat's own programs share these, pinned to this exact version. They are not public API.
+#[doc(hidden)]
+pub mod diagnostic;
+#[doc(hidden)]
+pub mod emit;
+#[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
+pub mod ident;
+#[doc(hidden)]
+pub mod load;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
+pub mod paths;
+#[doc(hidden)]
+pub mod project;
+#[doc(hidden)]
+pub mod read;
+#[doc(hidden)]
+pub mod source;
+
+pub use builder::{Builder, build};
+pub use error::Error;

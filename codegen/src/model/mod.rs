@@ -1,0 +1,141 @@
+//! A catalog with everything resolved: the only thing that emitters see.
+//!
+//! Its serialised form is the `json` output, so field names here are public.
+
+mod alert;
+mod duration;
+mod event;
+mod matching;
+mod template;
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+pub use alert::{Alert, Runbook};
+pub use duration::Duration;
+pub use event::{Deprecation, Event, EventType, Param, ParamType, Source, Variant};
+pub use matching::{CUT_MARK, MessageMatch};
+pub use template::{Segment, Template, TemplateError};
+
+use crate::source::Text;
+
+/// The most that events.k8s.io/v1 takes in a message.
+pub const MAX_MESSAGE_BYTES: usize = 1024;
+/// The most that it takes in a reason or an action.
+pub const MAX_REASON_BYTES: usize = 128;
+
+#[derive(Debug)]
+pub struct Catalog {
+    pub name: Text,
+    pub title: Text,
+    pub controller: Text,
+    pub kinds: Vec<Text>,
+    pub description: Option<Text>,
+    pub conventions: Vec<Text>,
+    pub standard_conventions: bool,
+    pub links: Vec<Link>,
+    pub silent: Vec<SilentKind>,
+    pub never: Vec<NeverFires>,
+    pub groups: Vec<Group>,
+    pub flows: Vec<Flow>,
+    pub queries: Vec<Query>,
+    pub alerts: Vec<Alert>,
+}
+
+impl Catalog {
+    pub fn events(&self) -> impl Iterator<Item = &Event> + Clone {
+        self.groups.iter().flat_map(|group| &group.events)
+    }
+
+    /// Every message, with its event.
+    pub fn variants(&self) -> impl Iterator<Item = (&Event, &Variant)> + Clone {
+        self.events().flat_map(|event| event.variants.iter().map(move |variant| (event, variant)))
+    }
+
+    pub fn events_by_reason(&self) -> HashMap<&str, &Event> {
+        self.events().map(|event| (event.reason.as_str(), event)).collect()
+    }
+
+    /// The controllers that report the events; the catalog's own if there are no events.
+    pub fn controllers(&self) -> Vec<&str> {
+        let reporting = distinct(self.variants().map(|(_, variant)| variant.controller.as_str()));
+        if reporting.is_empty() { vec![&self.controller] } else { reporting }
+    }
+
+    pub fn alerts_on<'a>(&'a self, reason: &'a Text) -> impl Iterator<Item = &'a Alert> {
+        self.alerts.iter().filter(move |alert| alert.reasons.contains(reason))
+    }
+}
+
+/// The items without repeats, in the order that they first appear.
+pub fn distinct<T: Ord + Copy>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = std::collections::BTreeSet::new();
+    items.into_iter().filter(|item| seen.insert(*item)).collect()
+}
+
+#[derive(Debug, Serialize)]
+pub struct Link {
+    pub title: Text,
+    pub url: Text,
+}
+
+/// A kind whose controller emits nothing.
+#[derive(Debug, Serialize)]
+pub struct SilentKind {
+    pub kind: Text,
+    pub why: Text,
+}
+
+/// A reason that a reader may look for in vain.
+#[derive(Debug, Serialize)]
+pub struct NeverFires {
+    pub reason: Text,
+    pub why: Text,
+    /// The shared group that it was excepted from.
+    pub group: Option<Text>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Group {
+    pub name: Text,
+    pub description: Option<Text>,
+    pub notes: Vec<Text>,
+    /// The name in the shared file that the group comes from, which is where that file is too.
+    pub shared: Option<Text>,
+    #[serde(skip)]
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Flow {
+    pub entry: Text,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub name: Text,
+    pub when: Option<Text>,
+    pub silent: Vec<Text>,
+    pub steps: Vec<Step>,
+}
+
+impl Flow {
+    /// Every step, parents before their children.
+    pub fn all_steps(&self) -> Vec<&Step> {
+        let mut found = Vec::new();
+        let mut pending: Vec<_> = self.steps.iter().rev().collect();
+        while let Some(step) = pending.pop() {
+            found.push(step);
+            pending.extend(step.steps.iter().rev());
+        }
+        found
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Query {
+    pub title: Text,
+    pub reasons: Vec<Text>,
+}

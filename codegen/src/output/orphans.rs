@@ -1,0 +1,66 @@
+//! Generated files that nothing generates any more. Headers identify them, so no list is kept.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::{Plan, Scope, uniform};
+use crate::emit::header;
+use crate::model::Catalog;
+use crate::paths;
+use crate::project::{Destination, Project};
+
+/// Room for front matter before a header.
+const HEAD_BYTES: u64 = 16 << 10;
+
+pub struct Orphan {
+    pub path: PathBuf,
+    /// Its header leads to this very path. Otherwise somebody may have copied it here.
+    pub is_own: bool,
+}
+
+pub fn find(
+    plan: &Plan,
+    catalogs: &[Catalog],
+    project: &Project,
+    destinations: &[Destination],
+    scope: Scope<'_>,
+) -> Vec<Orphan> {
+    let mut places = destinations.to_vec();
+    let mut candidates = BTreeSet::new();
+    if scope.only.is_empty() {
+        places.extend(project.usual_destinations());
+        let folders: BTreeSet<_> = plan.paths().map(paths::folder_of).collect();
+        let entries = folders.into_iter().flat_map(fs::read_dir).flatten().flatten();
+        candidates.extend(entries.map(|entry| entry.path()));
+    }
+    if scope.has_every_catalog {
+        candidates.extend(places.iter().flat_map(Destination::existing));
+    }
+
+    let orphan = |path: PathBuf| {
+        let name = header::catalog_name(&head(&path)?)?;
+        let is_loaded = catalogs.iter().any(|catalog| *catalog.name == name);
+        let is_own = places.iter().any(|place| place.path(&name) == path);
+        // Without a list of outputs, one such as `go` is there because somebody asked for it.
+        let was_asked_for = is_loaded && is_own && !project.lists_outputs();
+        (!was_asked_for && (is_loaded || scope.has_every_catalog))
+            .then_some(Orphan { path, is_own })
+    };
+    candidates
+        .into_iter()
+        .filter(|path| !plan.files.contains_key(path))
+        .filter_map(orphan)
+        .collect()
+}
+
+fn head(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    fs::File::open(path.is_file().then_some(path)?)
+        .ok()?
+        .take(HEAD_BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(uniform(&bytes))
+}

@@ -1,0 +1,98 @@
+//! Names the cause of a YAML error. A parser says where it gave up, which is rarely the mistake.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostics};
+use crate::emit::yaml::quoted;
+use crate::source::SourceFile;
+
+pub(super) struct SyntaxError {
+    pub offset: usize,
+    pub description: String,
+}
+
+/// Reports `error`, found in `text`. Returns the value to blame when it is text that needs quotes.
+pub(super) fn report(
+    file: &Arc<SourceFile>,
+    text: &str,
+    error: &SyntaxError,
+    diagnostics: &mut Diagnostics,
+) -> Option<Range<usize>> {
+    let at = file.span(error.offset..error.offset + 1);
+    let line = file.line_around(at.range().start);
+    let content = text[line.clone()].trim_start_matches([' ', '-']);
+
+    if let Some(blank) = content.chars().next().filter(|first| first.is_whitespace()) {
+        let start = line.end - content.len();
+        let name = if blank == '\t' { "a tab" } else { "a special space character" };
+        let problem = format!("this line is indented with {name}");
+        diagnostics
+            .report(Code::Syntax, &file.span(start..start + blank.len_utf8()), problem)
+            .help("YAML allows only plain spaces here; replace it with spaces");
+        return None;
+    }
+
+    if let Some(value) = value_of(content)
+        && let Some(cause) = misreading(value)
+    {
+        let start = line.end - value.len();
+        let value = value.trim_end();
+        let range = start..start + value.len();
+        diagnostics
+            .report(Code::UnquotedText, &file.span(range.clone()), cause)
+            .help(format!("put the text in quotes: {}", quoted(value)));
+        return Some(range);
+    }
+
+    let help = if text[line].contains('\t') {
+        "this line holds a tab; replace it with spaces"
+    } else if error.description.contains("escape") {
+        "inside double quotes a backslash starts an escape; double it, or use single quotes"
+    } else {
+        "check the indentation, and that quotes and brackets on this line and above are closed"
+    };
+    let problem = format!("invalid YAML: {}", error.description);
+    diagnostics.report(Code::Syntax, &at, problem).help(help);
+    None
+}
+
+/// What follows `key: ` on a line, or the whole of a list item that has no key.
+fn value_of(content: &str) -> Option<&str> {
+    let is_key = |key: &str| key.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
+    let value = match content.split_once(": ") {
+        Some((key, value)) if is_key(key) => value.trim_start(),
+        _ => content,
+    };
+    (!value.is_empty()).then_some(value)
+}
+
+/// Why YAML does not take `value` as text, if it does not.
+fn misreading(value: &str) -> Option<String> {
+    let value = value.trim_end();
+    let first = value.chars().next()?;
+    let goes_on_after = |closer: char| {
+        let rest = value[1..].rsplit_once(closer).map_or("", |(_, rest)| rest.trim_start());
+        !rest.is_empty() && !rest.starts_with(['#', ',', '}', ']'])
+    };
+    let starts_with_placeholder = || {
+        let name = value[1..].split_once('}').map(|(name, _)| name);
+        name.is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || "_{".contains(c)))
+    };
+    let read_as = match first {
+        '{' if starts_with_placeholder() => "a map",
+        '[' if goes_on_after(']') => "a list",
+        '"' | '\'' if goes_on_after(first) => "a quoted string, which ends early",
+        '*' if value.contains(' ') || value[1..].contains('*') => "an alias",
+        '!' => "a tag",
+        '|' | '>' if value.contains(char::is_alphabetic) && !value.contains(" #") => "a block",
+        '`' | '@' | '%' => "a reserved sign",
+        '{' | '[' | '"' | '\'' | '*' | '&' | '|' | '>' | '#' => return None,
+        _ => {
+            let text = value.split(" #").next().unwrap_or(value);
+            let has_key = text.contains(": ") || (text.ends_with(':') && text.contains(' '));
+            return has_key.then(|| "YAML reads the `: ` in this text as the end of a key".into());
+        }
+    };
+    Some(format!("YAML reads the leading `{first}` of this text as the start of {read_as}"))
+}

@@ -1,0 +1,52 @@
+use super::some_reasons;
+use crate::diagnostic::Code;
+use crate::diagnostic::Diagnostics;
+use crate::model::{Alert, Catalog, Duration, Runbook, distinct};
+use crate::read::catalog as written;
+use crate::read::values::entries;
+
+const DEFAULT_WINDOW: Duration = Duration::from_secs(300);
+
+pub fn resolve(
+    written: &[written::Alert],
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Alert> {
+    let by_reason = catalog.events_by_reason();
+    let alert = |alert: &written::Alert| {
+        if let Some(window) = alert.window.as_ref().filter(|w| w.value < Duration::from_secs(1)) {
+            diagnostics
+                .report(
+                    Code::InvalidDuration,
+                    &window.span,
+                    "no event falls in a window this short",
+                )
+                .help("give it several scrape intervals, such as `5m`");
+        }
+        let reasons = some_reasons(alert.reasons.0.as_ref()?, diagnostics)?;
+        let name = alert.name.0.clone()?;
+        let events = || reasons.iter().filter_map(|reason| by_reason.get(reason.as_str()));
+        let variants = || events().flat_map(|event| &event.variants);
+        let first_trigger = events().next().map_or(&name, |event| &event.trigger);
+        Some(Alert {
+            controllers: distinct(variants().map(|v| &v.controller)).into_iter().cloned().collect(),
+            kinds: distinct(variants().flat_map(|v| &v.kinds)).into_iter().cloned().collect(),
+            severity: alert.severity.0.as_ref().unwrap_or(&name).clone(),
+            window: alert.window.as_ref().map_or(DEFAULT_WINDOW, |window| window.value),
+            pending_for: alert.pending_for.as_ref().map(|wait| wait.value).unwrap_or_default(),
+            pending_for_span: alert.pending_for.as_ref().map(|wait| wait.span.clone()),
+            at_least: alert.at_least.unwrap_or(1),
+            summary: alert.summary.as_ref().unwrap_or(first_trigger).clone(),
+            description: alert.description.clone(),
+            labels: entries(alert.labels.as_ref()).iter().cloned().collect(),
+            runbook: alert.runbook.as_ref().map_or_else(Runbook::default, |runbook| Runbook {
+                impact: runbook.impact.clone(),
+                diagnosis: runbook.diagnosis.clone(),
+                mitigation: runbook.mitigation.clone(),
+            }),
+            name,
+            reasons,
+        })
+    };
+    written.iter().filter_map(alert).collect()
+}

@@ -1,0 +1,217 @@
+//! Inheritance: catalog, shared group, group, event, override, variant, from weakest to strongest.
+
+use super::lint_named;
+use super::shared::LayeredEvent;
+use crate::diagnostic::{Code, Diagnostics, closest};
+use crate::ident;
+use crate::model::{Deprecation, Event, Param, Source, Template, Variant, distinct};
+use crate::read::catalog::{self as written, Inherited};
+use crate::read::decode::report_missing;
+use crate::read::values::{entries, items};
+use crate::source::Text;
+
+const DEFAULT_ACTION: &str = "Reconcile";
+
+/// Everything that has a say in one message, weakest first.
+struct Layers<'a> {
+    surroundings: &'a [&'a Inherited],
+    shapes: Vec<&'a written::Variant>,
+}
+
+impl<'a> Layers<'a> {
+    fn inherited(&self) -> impl DoubleEndedIterator<Item = &'a Inherited> {
+        self.surroundings.iter().copied().chain(self.shapes.iter().map(|shape| &shape.inherited))
+    }
+
+    fn strongest<T>(&self, key: impl Fn(&'a Inherited) -> &'a Option<T>) -> Option<&'a T> {
+        self.inherited().rev().find_map(|layer| key(layer).as_ref())
+    }
+
+    fn own<T>(&self, key: impl Fn(&'a written::Variant) -> &'a Option<T>) -> Option<&'a T> {
+        self.shapes.iter().rev().find_map(|shape| key(shape).as_ref())
+    }
+
+    /// An example belongs to the message beside it, so a stronger message discards it.
+    fn example(&self) -> Option<&'a Text> {
+        let says = |shape: &&&written::Variant| shape.example.is_some() || shape.message.is_some();
+        self.shapes.iter().rev().find(says)?.example.as_ref()
+    }
+
+    fn param(&self, name: &str) -> Param {
+        let declared = || {
+            let all = self.inherited().rev().flat_map(|layer| entries(layer.params.as_ref()));
+            all.filter(|(key, _)| key.as_str() == name).map(|(_, param)| param)
+        };
+        Param {
+            name: name.to_owned(),
+            value_type: declared().find_map(|param| param.param_type).unwrap_or_default(),
+            example: declared().find_map(|param| param.example.clone()),
+            description: declared().find_map(|param| param.description.clone()),
+        }
+    }
+
+    fn allowed(&self, diagnostics: &mut Diagnostics) -> Vec<Code> {
+        let names = self.inherited().flat_map(|layer| items(layer.allow.as_ref()));
+        names.filter_map(|name| lint_named(name, diagnostics)).collect()
+    }
+}
+
+/// What the messages of one event have in common.
+struct Parent<'a> {
+    reason: &'a Text,
+    ident: &'a Text,
+    default_step: Option<&'a Text>,
+    is_damaged: bool,
+}
+
+/// Resolves one event. `None` means that it has no reason.
+pub fn resolve(
+    layered: &LayeredEvent,
+    surroundings: &[&Inherited],
+    default_step: Option<&Text>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Event> {
+    let reason = layered.reason()?;
+    let details: Vec<&written::Override> = std::iter::once(&layered.event.details)
+        .chain(layered.overrides.iter().map(|keys| &keys.value))
+        .collect();
+    let strongest_first = || details.iter().rev();
+    let ident = strongest_first().find_map(|keys| keys.ident.clone());
+    let ident = ident.unwrap_or_else(|| reason.derive(ident::for_reason(reason)));
+    let is_damaged = layered.event.is_damaged || layered.overrides.iter().any(|o| o.is_damaged);
+    let parent = Parent { reason, ident: &ident, default_step, is_damaged };
+
+    let shapes: Vec<_> = details.iter().map(|keys| &keys.shape).collect();
+    let common = Layers { surroundings, shapes };
+    let declared = || details.iter().flat_map(|keys| entries(keys.variants.as_ref()));
+    let mut variants = Vec::new();
+    let mut is_sound = !is_damaged;
+    for name in distinct(declared().map(|(name, _)| name)) {
+        let own: Vec<_> = declared().filter(|(key, _)| key == name).map(|(_, keys)| keys).collect();
+        let layers = Layers { surroundings, shapes: [&common.shapes[..], &own].concat() };
+        let (variant, parses) = variant(&parent, Some(name), &layers, diagnostics);
+        is_sound &= parses;
+        if is_sound {
+            report_unused_params(&own, std::slice::from_ref(&variant), diagnostics);
+        }
+        variants.push(variant);
+    }
+    if variants.is_empty() {
+        let (variant, parses) = variant(&parent, None, &common, diagnostics);
+        is_sound &= parses;
+        variants.push(variant);
+    }
+    if is_sound {
+        report_unused_params(&common.shapes, &variants, diagnostics);
+    }
+
+    let deprecated = strongest_first().find_map(|keys| keys.deprecated.clone());
+    Some(Event {
+        reason: reason.clone(),
+        trigger: common.own(|shape| &shape.trigger).unwrap_or(&variants[0].trigger).clone(),
+        condition: strongest_first().find_map(|keys| keys.condition.clone()),
+        since: strongest_first().find_map(|keys| keys.since.clone()),
+        deprecated: deprecated.map(|written::Deprecation { since, replaced_by, note }| {
+            Deprecation { since, replaced_by, note }
+        }),
+        allowed: variants.iter().flat_map(|variant| variant.allowed.clone()).collect(),
+        variants,
+        ident,
+    })
+}
+
+/// Resolves one message, and says whether its template parses. What is missing gets a stand-in.
+fn variant(
+    parent: &Parent<'_>,
+    name: Option<&Text>,
+    layers: &Layers<'_>,
+    diagnostics: &mut Diagnostics,
+) -> (Variant, bool) {
+    let place = name.unwrap_or(parent.reason);
+    let event_type = layers.own(|shape| &shape.event_type).copied();
+    let trigger = layers.own(|shape| &shape.trigger).filter(|trigger| !trigger.trim().is_empty());
+    for (key, is_given) in [("type", event_type.is_some()), ("trigger", trigger.is_some())] {
+        if !is_given && !parent.is_damaged {
+            report_missing(key, &format!("`{}`", parent.reason), &place.span, diagnostics);
+        }
+    }
+    let trigger = trigger.unwrap_or(place);
+
+    let message = layers.own(|shape| &shape.message);
+    let parsed = message.map_or(Some(Template::free()), |text| template(text, diagnostics));
+    let parses = parsed.is_some();
+    let template = parsed.unwrap_or_else(Template::free);
+    let params: Vec<_> =
+        distinct(template.placeholders()).into_iter().map(|name| layers.param(name)).collect();
+    let example = layers.example().cloned().unwrap_or_else(|| {
+        place.derive(template.render(|name| {
+            let example = params.iter().find(|p| p.name == name).and_then(|p| p.example.as_ref());
+            example.map_or_else(|| format!("<{name}>"), Text::to_string)
+        }))
+    });
+
+    let kinds = layers.inherited().rev().map(|layer| items(layer.kind.as_ref()));
+    let kinds = distinct(kinds.into_iter().find(|kinds| !kinds.is_empty()).unwrap_or_default());
+    let steps = layers.strongest(|layer| &layer.step).map(|steps| distinct(steps.iter()));
+    let sources = items(layers.strongest(|layer| &layer.source)).iter().cloned();
+    let action = layers.strongest(|layer| &layer.action).cloned();
+    let suffix = name.map(|name| ident::pascal_case(name)).unwrap_or_default();
+    let variant = Variant {
+        name: name.cloned(),
+        ident: name.unwrap_or(parent.ident).derive(format!("{}{suffix}", parent.ident)),
+        controller: layers.strongest(|layer| &layer.controller).unwrap_or(place).clone(),
+        event_type: event_type.unwrap_or(crate::model::EventType::Normal),
+        kinds: kinds.into_iter().cloned().collect(),
+        action: action.unwrap_or_else(|| place.derive(DEFAULT_ACTION)),
+        trigger: trigger.clone(),
+        when: layers.strongest(|layer| &layer.when).unwrap_or(trigger).clone(),
+        gate: layers.strongest(|layer| &layer.gate).filter(|gate| !gate.is_empty()).cloned(),
+        steps: steps.unwrap_or(Vec::from_iter(parent.default_step)).into_iter().cloned().collect(),
+        sources: sources
+            .map(|written::Source { function, file }| Source { function, file })
+            .filter(|source| source.function.is_some() || source.file.is_some())
+            .collect(),
+        message: message.cloned(),
+        template,
+        params,
+        example,
+        allowed: layers.allowed(diagnostics),
+    };
+    (variant, parses)
+}
+
+fn template(message: &Text, diagnostics: &mut Diagnostics) -> Option<Template> {
+    let errors = match Template::parse(message) {
+        Ok(template) => return Some(template),
+        Err(errors) => errors,
+    };
+    for error in errors {
+        let place = message.span_of(error.range);
+        diagnostics.report(Code::Placeholder, &place, error.problem).help(error.help);
+    }
+    None
+}
+
+/// Checked here because the model keeps only the parameters that are used.
+fn report_unused_params(
+    shapes: &[&written::Variant],
+    variants: &[Variant],
+    diagnostics: &mut Diagnostics,
+) {
+    if variants.iter().any(|variant| variant.allowed.contains(&Code::UnusedParam)) {
+        return;
+    }
+    // A shared event's parameters may fall idle under an override's message; that is nobody's slip.
+    let current = shapes.iter().rposition(|shape| shape.message.is_some()).unwrap_or(0);
+    let used = || variants.iter().flat_map(|variant| variant.template.placeholders());
+    let declared =
+        shapes[current..].iter().flat_map(|shape| entries(shape.inherited.params.as_ref()));
+    for (name, _) in declared.filter(|(name, _)| !used().any(|used| used == name.as_str())) {
+        let help = match closest(name, used()) {
+            Some(likely) => format!("did you mean `{likely}`?"),
+            None => format!("use `{{{name}}}` in the message, or remove the parameter"),
+        };
+        let problem = format!("no message uses the parameter `{name}`");
+        diagnostics.report(Code::UnusedParam, name, problem).help(help);
+    }
+}

@@ -1,0 +1,82 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use evcat_codegen::emit::Target;
+
+use crate::commands::{explain, generate, init, print, validate};
+use crate::report::Format;
+
+/// One YAML catalog of a controller's Kubernetes events becomes typed code, a reference page, alert
+/// rules and a diagram
+#[derive(Parser)]
+#[command(name = "evcat", version)]
+#[command(after_help = "Exit status: 0 clean, 1 findings, 2 wrong usage or I/O failure.")]
+pub struct Arguments {
+    /// The project file [default: the nearest evcat.yaml, here or above]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub project: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a starter catalog and project file
+    #[command(after_help = "Example:\n  evcat init --kind Database")]
+    Init(init::Init),
+    /// Report every problem in the catalogs
+    #[command(after_help = "Example:\n  evcat validate --deny-warnings")]
+    Validate(validate::Validate),
+    /// Write the outputs
+    #[command(after_help = "Example:\n  evcat generate --only rust,markdown")]
+    Generate(generate::Outputs),
+    /// Validate, then report every kind of drift; write nothing
+    #[command(after_help = "Example:\n  evcat check --format github")]
+    Check(generate::Outputs),
+    /// Print one output
+    #[command(after_help = "Example:\n  evcat render flow-text catalog/widget.yaml")]
+    Render(print::Render),
+    /// Print a JSON Schema
+    #[command(after_help = "Example:\n  evcat schema project")]
+    Schema(print::Schema),
+    /// Print a built-in template of the page, to start an override from
+    #[command(after_help = "Example:\n  evcat template intro.md.j2")]
+    Template(print::Template),
+    /// Say what a reason or a pasted message means
+    #[command(after_help = "Example:\n  evcat explain \"Widget web is ready\"")]
+    Explain(explain::Explain),
+    /// Print shell completions
+    #[command(after_help = "Example:\n  evcat completions zsh")]
+    Completions(print::Completions),
+}
+
+impl Command {
+    /// The format that findings are printed in.
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Validate(command) => command.reporting.format,
+            Self::Generate(command) | Self::Check(command) => command.reporting.format,
+            Self::Explain(command) => command.format.into(),
+            _ => Format::Text,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Reporting {
+    /// How to print findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+pub fn target_parser() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name())).try_map(|name| {
+        Target::ALL.iter().copied().find(|target| target.name() == name).ok_or("not a target")
+    })
+}

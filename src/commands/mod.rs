@@ -1,0 +1,27 @@
+//! One file for each command, or for a few that share their work.
+
+pub mod explain;
+pub mod generate;
+pub mod init;
+pub mod print;
+pub mod validate;
+
+use evcat_codegen::Error;
+
+use crate::arguments::{Arguments, Command};
+use crate::report::Outcome;
+
+pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
+    let project = arguments.project.as_deref();
+    match arguments.command {
+        Command::Init(command) => command.run(),
+        Command::Validate(command) => command.run(project),
+        Command::Generate(command) => command.generate(project),
+        Command::Check(command) => command.check(project),
+        Command::Render(command) => command.run(project),
+        Command::Schema(command) => command.run(),
+        Command::Template(command) => command.run(),
+        Command::Explain(command) => command.run(project),
+        Command::Completions(command) => command.run(),
+    }
+}

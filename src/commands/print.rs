@@ -1,0 +1,92 @@
+//! The commands that print one document.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, CommandFactory, ValueEnum};
+use evcat_codegen::Error;
+use evcat_codegen::emit::Target;
+use evcat_codegen::emit::markdown::TEMPLATES;
+use evcat_codegen::read::schema;
+
+use crate::arguments::{Arguments, target_parser};
+use crate::console;
+use crate::report::{self, Format, Outcome};
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+pub struct Render {
+    /// The output
+    #[arg(value_parser = target_parser())]
+    target: Target,
+    /// The catalog
+    catalog: PathBuf,
+}
+
+impl Render {
+    pub fn run(self, project: Option<&Path>) -> Result<Outcome, Error> {
+        let workspace = Workspace::load(project, &[self.catalog], false)?;
+        for catalog in &workspace.catalogs {
+            console::print(&self.target.render(catalog, &workspace.project.options)?)?;
+        }
+        report::findings(&workspace.diagnostics, Format::Text)
+    }
+}
+
+#[derive(Args)]
+pub struct Schema {
+    /// The kind of file
+    #[arg(value_enum, default_value_t)]
+    file: FileKind,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum FileKind {
+    #[default]
+    Catalog,
+    SharedGroup,
+    Project,
+}
+
+impl Schema {
+    pub fn run(&self) -> Result<Outcome, Error> {
+        let schema = match self.file {
+            FileKind::Catalog => schema::Schema::Catalog,
+            FileKind::SharedGroup => schema::Schema::SharedGroup,
+            FileKind::Project => schema::Schema::Project,
+        };
+        print(&schema.render())
+    }
+}
+
+#[derive(Args)]
+pub struct Template {
+    /// The template
+    #[arg(value_parser = PossibleValuesParser::new(TEMPLATES.iter().map(|(name, _)| *name)))]
+    name: String,
+}
+
+impl Template {
+    pub fn run(&self) -> Result<Outcome, Error> {
+        print(TEMPLATES.iter().find(|(name, _)| *name == self.name).map_or("", |(_, text)| text))
+    }
+}
+
+#[derive(Args)]
+pub struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(&self) -> Result<Outcome, Error> {
+        // Buffered, because the generator panics when a write fails.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "evcat", &mut script);
+        print(&String::from_utf8_lossy(&script))
+    }
+}
+
+fn print(text: &str) -> Result<Outcome, Error> {
+    console::print(text).map(|()| Outcome::Clean)
+}

@@ -1,0 +1,31 @@
+//! The `evcat` command line: arguments, calls into the libraries, and printing.
+
+mod arguments;
+mod commands;
+mod console;
+mod report;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::Arguments;
+use report::Outcome;
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let format = arguments.command.format();
+    let outcome = commands::run(arguments).or_else(|error| match error.findings() {
+        Some(diagnostics) => report::findings(diagnostics, format),
+        None => Err(error),
+    });
+    match outcome {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            console::remark(&format!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Prints findings in the format that was asked for.
+
+use clap::ValueEnum;
+use evcat_codegen::Error;
+use evcat_codegen::diagnostic::Diagnostics;
+
+use crate::console;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For people, on standard error
+    #[default]
+    Text,
+    /// One JSON object
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+/// How a command that ran to its end turned out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Clean,
+    Findings,
+}
+
+impl Outcome {
+    pub fn of(diagnostics: &Diagnostics) -> Self {
+        if diagnostics.has_errors() { Self::Findings } else { Self::Clean }
+    }
+}
+
+pub fn findings(diagnostics: &Diagnostics, format: Format) -> Result<Outcome, Error> {
+    match format {
+        Format::Text if diagnostics.is_empty() => {}
+        Format::Text => {
+            let text = diagnostics.to_text(console::remarks_are_coloured());
+            console::remark(&format!("{text}evcat found {}", diagnostics.tally()));
+        }
+        Format::Json => console::print_json(&diagnostics.to_json())?,
+        Format::Github => console::print(&diagnostics.to_github())?,
+        Format::Sarif => console::print_json(&diagnostics.to_sarif())?,
+    }
+    Ok(Outcome::of(diagnostics))
+}
+
+/// Prints the findings and, for a person, what went well if nothing failed.
+pub fn conclude(
+    diagnostics: &Diagnostics,
+    format: Format,
+    success: &str,
+) -> Result<Outcome, Error> {
+    let outcome = findings(diagnostics, format)?;
+    if outcome == Outcome::Clean && format == Format::Text {
+        console::print(&format!("{success}\n"))?;
+    }
+    Ok(outcome)
+}

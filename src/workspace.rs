@@ -1,0 +1,40 @@
+//! The project and the catalogs that a command works on.
+
+use std::path::{Path, PathBuf};
+
+use evcat_codegen::Error;
+use evcat_codegen::diagnostic::Diagnostics;
+use evcat_codegen::load::Loader;
+use evcat_codegen::model::Catalog;
+use evcat_codegen::project::Project;
+
+pub struct Workspace {
+    pub project: Project,
+    pub catalogs: Vec<Catalog>,
+    /// Warnings only: an error fails the loading.
+    pub diagnostics: Diagnostics,
+}
+
+impl Workspace {
+    /// Loads the `named` catalogs, or else all of the project's.
+    pub fn load(
+        project_file: Option<&Path>,
+        named: &[PathBuf],
+        deny_warnings: bool,
+    ) -> Result<Self, Error> {
+        let mut loader = Loader { denies_warnings: deny_warnings, ..Loader::default() };
+        let project = project(project_file, &mut loader)?;
+        let mut paths =
+            if named.is_empty() { project.catalog_paths(&mut loader)? } else { named.to_vec() };
+        paths.dedup();
+        let catalogs = loader.catalogs(&paths, &project)?;
+        Ok(Self { project, catalogs, diagnostics: loader.diagnostics })
+    }
+}
+
+pub fn project(file: Option<&Path>, loader: &mut Loader) -> Result<Project, Error> {
+    match file.map(Path::to_owned).or_else(Project::find_file) {
+        Some(file) => Project::load(&file, loader),
+        None => Ok(Project::without_file(&Project::find_default_root())),
+    }
+}
