@@ -49,7 +49,7 @@ impl Explain {
         let answers = explain(&text, &catalogs);
         match self.format {
             AnswerFormat::Text => {
-                console::print(&answers.iter().map(to_text).collect::<Vec<_>>().join("\n"))?
+                console::print(&answers.iter().map(to_text).collect::<Vec<_>>().join("\n"))?;
             }
             AnswerFormat::Json => console::print_json(
                 &json!({"matches": answers.iter().map(to_json).collect::<Value>()}),
@@ -111,7 +111,7 @@ fn to_text(answer: &Answer<'_>) -> String {
             match message {
                 Some((variant, found)) => describe_variant(variant, Some(found), &mut facts),
                 None => {
-                    event.variants.iter().for_each(|each| describe_variant(each, None, &mut facts))
+                    event.variants.iter().for_each(|each| describe_variant(each, None, &mut facts));
                 }
             }
             describe_event(event, catalog, &mut facts);

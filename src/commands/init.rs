@@ -43,9 +43,10 @@ impl Init {
 
         let catalog = self.catalog(&name, &catalog_path)?;
         let is_go = Path::new("go.mod").exists() && !Path::new("Cargo.toml").exists();
-        let project = match is_go {
-            true => PROJECT.replace("rust: generated/{name}/events.rs", GO_OUTPUT),
-            false => PROJECT.to_owned(),
+        let project = if is_go {
+            PROJECT.replace("rust: generated/{name}/events.rs", GO_OUTPUT)
+        } else {
+            PROJECT.to_owned()
         };
         let mut files = vec![(catalog_path, catalog), (PathBuf::from("evcat.yaml"), project)];
         let schemas = Schema::ALL
@@ -55,9 +56,10 @@ impl Init {
             write_if_changed(path, text)?;
             console::print(&format!("wrote {}\n", paths::display(path)))?;
         }
-        let consume = match is_go {
-            true => "Call the Emit functions of internal/events from the controller.".to_owned(),
-            false => format!("In build.rs, call evcat_codegen::build(\"catalog/{name}.yaml\")."),
+        let consume = if is_go {
+            "Call the Emit functions of internal/events from the controller.".to_owned()
+        } else {
+            format!("In build.rs, call evcat_codegen::build(\"catalog/{name}.yaml\").")
         };
         console::print(&format!(
             "\nNext:\n  1. Describe your events in catalog/{name}.yaml.\n  \

@@ -90,7 +90,7 @@ codes! {
         PollingReason "polling-reason" Warn "A reason sounds like waiting or polling, such as `RolloutInProgress`.",
         DeprecatedAlert "deprecated-alert" Warn "An alert depends on a deprecated reason.",
         ExampleMismatch "example-mismatch" Warn "An event's `example` does not fit its `message`.",
-        CutByComment "cut-by-comment" Warn "Unquoted text runs into ` #`, so YAML drops the rest as a comment.",
+        LostText "lost-text" Warn "YAML drops a part of unquoted text as a comment or an anchor, as in `Attempt #1`.",
     }
 }
 

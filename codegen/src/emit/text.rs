@@ -37,7 +37,7 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
         match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= width => *line += &format!(" {word}"),
+            Some(line) if line.width() + 1 + word.width() <= width => line.extend([" ", word]),
             _ => lines.push(word.to_owned()),
         }
     }

@@ -166,13 +166,13 @@ keys!(Variant, "a variant" { event_type = "type", trigger, message, example; ..i
 pub struct Param {
     /// Its type in generated code. Default: string.
     #[schemars(rename = "type")]
-    pub param_type: Option<ParamType>,
+    pub value_type: Option<ParamType>,
     /// A value for the example message. Without one, it shows as `<name>`.
     pub example: Option<Text>,
     /// What the value means.
     pub description: Option<Text>,
 }
-keys!(Param, "a parameter" { param_type = "type", example, description });
+keys!(Param, "a parameter" { value_type = "type", example, description });
 
 /// A place in the controller's code.
 #[derive(Clone, Default, JsonSchema)]

@@ -19,7 +19,13 @@ pub(super) fn report(
     error: &SyntaxError,
     diagnostics: &mut Diagnostics,
 ) -> Option<Range<usize>> {
-    let at = file.span(error.offset..error.offset + 1);
+    let mut at = file.span(error.offset..error.offset + 1);
+    // The parser blames a tab on the text before it.
+    if error.description.contains("found a tab")
+        && let Some(tab) = text[at.range().start..].find('\t').map(|tab| at.range().start + tab)
+    {
+        at = file.span(tab..tab + 1);
+    }
     let line = file.line_around(at.range().start);
     let content = text[line.clone()].trim_start_matches([' ', '-']);
 
@@ -55,6 +61,20 @@ pub(super) fn report(
     let problem = format!("invalid YAML: {}", error.description);
     diagnostics.report(Code::Syntax, &at, problem).help(help);
     None
+}
+
+/// `message: &co are here` is valid YAML for "are here".
+pub(super) fn warn_of_idle_anchor(
+    file: &Arc<SourceFile>,
+    text: Range<usize>,
+    diagnostics: &mut Diagnostics,
+) {
+    let Some(anchor) = file.text[..text.start].rfind('&') else { return };
+    let problem = "YAML reads this word as an anchor, and leaves it out of the text";
+    diagnostics.report(Code::LostText, &file.span(anchor..text.start), problem).help(format!(
+        "remove it, or put the text in quotes: {}",
+        quoted(&file.text[anchor..text.end])
+    ));
 }
 
 /// What follows `key: ` on a line, or the whole of a list item that has no key.

@@ -65,7 +65,7 @@ fn warn_if_cut(text: &Text, decoder: &mut Decoder<'_>) {
         let problem = "YAML reads the rest of this line as a comment";
         decoder
             .diagnostics
-            .report(Code::CutByComment, &file.span(range.end + 1..whole.end), problem)
+            .report(Code::LostText, &file.span(range.end + 1..whole.end), problem)
             .help(format!("put the text in quotes: {}", quoted(&file.text[whole])));
     }
 }

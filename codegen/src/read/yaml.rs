@@ -114,6 +114,8 @@ struct TreeBuilder<'a> {
     diagnostics: Diagnostics,
     open: Vec<OpenCollection>,
     anchors: HashMap<usize, (Node, Weight)>,
+    /// Unquoted text after an anchor that nothing uses, which may be a word that starts with `&`.
+    unaliased_text: HashMap<usize, Range<usize>>,
     total: Weight,
     root: Option<Node>,
 }
@@ -126,6 +128,7 @@ impl<'a> TreeBuilder<'a> {
             diagnostics: Diagnostics::default(),
             open: Vec::new(),
             anchors: HashMap::new(),
+            unaliased_text: HashMap::new(),
             total: Weight::default(),
             root: None,
         }
@@ -148,7 +151,19 @@ impl<'a> TreeBuilder<'a> {
                     description: "tags are not supported".to_owned(),
                 }));
             }
+            match event {
+                Event::Scalar {
+                    anchor_id: anchor @ 1.., style: ScalarStyle::Plain { .. }, ..
+                } => {
+                    self.unaliased_text.insert(anchor, range.clone());
+                }
+                Event::Alias { anchor_id, .. } => drop(self.unaliased_text.remove(&anchor_id)),
+                _ => {}
+            }
             self.accept(event, range)?;
+        }
+        for range in self.unaliased_text.values() {
+            syntax_error::warn_of_idle_anchor(self.file, range.clone(), &mut self.diagnostics);
         }
         let blank = || Node::Scalar { text: Text::new("", self.file.span(0..0)), is_plain: true };
         Ok(self.root.clone().unwrap_or_else(blank))

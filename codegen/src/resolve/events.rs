@@ -44,7 +44,7 @@ impl<'a> Layers<'a> {
         };
         Param {
             name: name.to_owned(),
-            value_type: declared().find_map(|param| param.param_type).unwrap_or_default(),
+            value_type: declared().find_map(|param| param.value_type).unwrap_or_default(),
             example: declared().find_map(|param| param.example.clone()),
             description: declared().find_map(|param| param.description.clone()),
         }
@@ -139,7 +139,7 @@ fn variant(
 
     let message = layers.own(|shape| &shape.message);
     let parsed = message.map_or(Some(Template::free()), |text| template(text, diagnostics));
-    let parses = parsed.is_some();
+    let is_well_formed = parsed.is_some();
     let template = parsed.unwrap_or_else(Template::free);
     let params: Vec<_> =
         distinct(template.placeholders()).into_iter().map(|name| layers.param(name)).collect();
@@ -177,7 +177,7 @@ fn variant(
         example,
         allowed: layers.allowed(diagnostics),
     };
-    (variant, parses)
+    (variant, is_well_formed)
 }
 
 fn template(message: &Text, diagnostics: &mut Diagnostics) -> Option<Template> {

@@ -88,7 +88,9 @@ fn write_formatting(messages: &[Message<'_>], marker_arm: Option<&TokenStream>, 
             }
         }
     });
+    let unreachable = messages.is_empty().then(|| quote!(#[allow(unreachable_code)]));
     file.item(&quote! {
+        #unreachable
         impl ::core::fmt::Debug for Event<'_> {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 write!(f, "{} {}: {self}", self.event_type(), self.reason())
@@ -146,8 +148,9 @@ fn rendering(variant: &Variant, f: &Ident) -> TokenStream {
     }
     let fields = variant.params.iter().map(field);
     let format = variant.template.to_source(ident::rust_field);
-    match format.strip_suffix('\n') {
-        Some(line) => quote!(Self::#name { #(#fields),* } => writeln!(#f, #line),),
-        None => quote!(Self::#name { #(#fields),* } => write!(#f, #format),),
+    if let Some(line) = format.strip_suffix('\n') {
+        quote!(Self::#name { #(#fields),* } => writeln!(#f, #line),)
+    } else {
+        quote!(Self::#name { #(#fields),* } => write!(#f, #format),)
     }
 }

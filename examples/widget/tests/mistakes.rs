@@ -1,0 +1,6 @@
+//! Pins what the compiler says about each misuse of generated events.
+
+#[test]
+fn misuse_does_not_compile() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}

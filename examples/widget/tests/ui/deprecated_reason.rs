@@ -1,0 +1,7 @@
+#![deny(deprecated)]
+
+use widget_events::Event;
+
+fn main() {
+    let _ = (Event::WidgetReady { name: "web" }, Event::DeadlineExceeded);
+}

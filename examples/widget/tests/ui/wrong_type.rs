@@ -1,0 +1,5 @@
+use widget_events::Event;
+
+fn main() {
+    let _ = Event::RolloutFailed { attempts: "three", error: &"timeout" };
+}

@@ -1,0 +1,4 @@
+//! What evcat's tests and benchmarks share.
+
+pub mod measure;
+pub mod program;
