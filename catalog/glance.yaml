@@ -21,7 +21,7 @@ groups:
   - name: Backends
     step: reconcileBackends
     action: ProjectBackends
-    source: {function: reconcileBackends, file: reconcile_backends.go}
+    source: {function: reconcile_backends, file: src/steps/backends.rs}
     events:
       - reason: GlanceBackendSkipped
         type: Warning
@@ -36,7 +36,7 @@ groups:
   - name: Configuration
     step: reconcileConfig
     action: RenderConfig
-    source: {function: reconcileConfig, file: reconcile_config.go}
+    source: {function: reconcile_config, file: src/steps/config.rs}
     notes:
       - >-
         The event follows the message of `ExtraConfigHealthy=False` (reason `OwnedKeysOverridden`).
@@ -58,6 +58,7 @@ groups:
 
   - use: shared/database-sync.yaml
     step: reconcileDatabase
+    source: {function: reconcile_database, file: src/steps/database.rs}
     notes:
       - >-
         The shared group also has `SchemaDriftDetected`, a Warning. Glance
@@ -69,6 +70,7 @@ groups:
     description: The CronJob `{name}-db-purge` removes image and task rows that were soft-deleted.
     step: reconcileDBPurge
     action: PurgeDatabase
+    source: {function: reconcile_db_purge, file: src/steps/db_purge.rs}
     notes:
       - >-
         A purge that succeeds sets `DBPurgeReady` to True and has no event. Every Glance has the
@@ -85,7 +87,6 @@ groups:
         message: "Database purge Job {job} failed; inspect its pod logs — the soft-deleted image and task rows keep accumulating until a run succeeds"
         params:
           job: {description: The name of the Job}
-        source: {function: reconcileDBPurge, file: reconcile_dbpurge.go}
 
       - reason: DBPurgeMetricEmissionDeferred
         type: Warning
@@ -94,12 +95,15 @@ groups:
           `db_purge` metric by one reconcile
         when: Job UID patch fails
         message: "Patching last-observed db-purge Job UID failed; metric emission deferred to the next reconcile: {error}"
-        source: {function: RecordJobTerminalState, file: internal/common/job/terminal.go}
 
   - use: shared/upgrade.yaml
     step: reconcileDatabase
+    source: {file: src/steps/upgrade.rs}
     override:
-      DeploymentRolloutComplete: {step: reconcileDeployment}
+      DeploymentRolloutComplete:
+        step: reconcileDeployment
+        source: {function: reconcile_deployment, file: src/steps/deployment.rs}
+      VersionParseError: {source: {function: reconcile_database, file: src/steps/database.rs}}
       ExpandFailed: {params: {job: {example: glance-db-expand}}}
       MigrateFailed: {params: {job: {example: glance-db-migrate}}}
       ContractFailed: {params: {job: {example: glance-db-contract}}}
@@ -107,7 +111,7 @@ groups:
   - name: Finalization
     step: reconcileDelete
     action: Finalize
-    source: {function: reconcileDelete, file: glance_controller.go}
+    source: {function: reconcile_delete, file: src/steps/delete.rs}
     notes:
       - >-
         `FinalizingDatabase` fires only if MariaDB objects are still live. A Glance that brings its own

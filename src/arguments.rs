@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use evcat_codegen::emit::Target;
 
-use crate::commands::{explain, generate, init, print, validate};
+use crate::commands::{audit, explain, generate, init, print, validate};
 use crate::report::Format;
 
 /// One YAML catalog of a controller's Kubernetes events becomes typed code, a reference page, alert
@@ -48,6 +48,9 @@ pub enum Command {
     /// Say what a reason or a pasted message means
     #[command(after_help = "Example:\n  evcat explain \"Widget web is ready\"")]
     Explain(explain::Explain),
+    /// Hold a cluster's events against the catalogs
+    #[command(after_help = "Example:\n  kubectl get events -A -o json | evcat audit")]
+    Audit(audit::AuditEvents),
     /// Print shell completions
     #[command(after_help = "Example:\n  evcat completions zsh")]
     Completions(print::Completions),
@@ -59,6 +62,7 @@ impl Command {
         match self {
             Self::Validate(command) => command.reporting.format,
             Self::Generate(command) | Self::Check(command) => command.reporting.format,
+            Self::Audit(command) => command.reporting.format,
             Self::Explain(command) => command.format.into(),
             _ => Format::Text,
         }

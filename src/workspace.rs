@@ -1,5 +1,6 @@
 //! The project and the catalogs that a command works on.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use evcat_codegen::Error;
@@ -26,7 +27,8 @@ impl Workspace {
         let project = project(project_file, &mut loader)?;
         let mut paths =
             if named.is_empty() { project.catalog_paths(&mut loader)? } else { named.to_vec() };
-        paths.dedup();
+        let mut seen = HashSet::new();
+        paths.retain(|path| seen.insert(evcat_codegen::paths::absolute(path)));
         let catalogs = loader.catalogs(&paths, &project)?;
         Ok(Self { project, catalogs, diagnostics: loader.diagnostics })
     }

@@ -5,7 +5,6 @@ description: >-
   A Job brings the database schema up to date before the service starts. The Glance, Keystone,
   Placement and Barbican operators share these events.
 action: SyncDatabase
-source: {function: ReconcileSyncJobs, file: internal/common/database/flow.go}
 params:
   error: {type: error}
 
@@ -35,4 +34,3 @@ events:
       metric by one reconcile
     when: Job UID patch fails
     message: "Patching last-observed db-sync Job UID failed; metric emission deferred to the next reconcile: {error}"
-    source: {function: recordDBJobTerminalState, file: db_job_metrics.go}

@@ -9,7 +9,6 @@ notes:
     A release is written `YYYY.N`, where N is 1 or 2. An upgrade moves by exactly one release:
     from `Y.1` to `Y.2`, or from `Y.2` to `Y+1.1`.
 action: Upgrade
-source: {file: internal/common/database/upgrade.go}
 params:
   from: {example: 2025.2, description: The installed release}
   to: {example: 2026.1, description: The target release}

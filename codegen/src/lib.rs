@@ -24,6 +24,8 @@ mod resolve;
 
 // evcat's own programs share these, pinned to this exact version. They are not public API.
 #[doc(hidden)]
+pub mod audit;
+#[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
 pub mod emit;

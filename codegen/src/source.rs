@@ -121,10 +121,13 @@ impl Text {
     /// Where a part of the text stands, or all of it when escapes or folding moved things.
     pub fn span_of(&self, part: Range<usize>) -> Span {
         let whole = self.span.range();
-        match self.span.file.text[whole.clone()].find(self.as_str()) {
-            Some(quote) => {
-                let start = whole.start + quote;
-                self.span.file.span(start + part.start..start + part.end)
+        // Indentation breaks up a text of several lines, so only the part's own line is looked for.
+        let line_start = self[..part.start].rfind('\n').map_or(0, |at| at + 1);
+        let line = self[line_start..].lines().next().unwrap_or_default();
+        match self.span.file.text[whole.clone()].find(line) {
+            Some(found) => {
+                let start = whole.start + found + (part.start - line_start);
+                self.span.file.span(start..start + part.len())
             }
             None => self.span.clone(),
         }

@@ -1,5 +1,6 @@
 //! One file for each command, or for a few that share their work.
 
+pub mod audit;
 pub mod explain;
 pub mod generate;
 pub mod init;
@@ -22,6 +23,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
         Command::Schema(command) => command.run(),
         Command::Template(command) => command.run(),
         Command::Explain(command) => command.run(project),
+        Command::Audit(command) => command.run(project),
         Command::Completions(command) => command.run(),
     }
 }

@@ -14,6 +14,9 @@ fn assert_accepted(sandbox: &Sandbox, name: &str) {
 fn prometheus_and_alertmanager_accept_the_outputs() {
     assert_accepted(&Sandbox::with_glance(), "glance");
     assert_accepted(&Sandbox::with_catalog(SMALLEST), "widget");
+    let daily =
+        "alerts: [{name: A, reasons: WidgetReady, severity: s, at_least: 3, window: 1d, for: 1h}]";
+    assert_accepted(&Sandbox::with_catalog(format!("{SMALLEST}{daily}")), "widget");
     assert_accepted(&Sandbox::with_catalog(AWKWARD), "awkward--one");
     let sandbox = Sandbox::with_fixture("everything");
     assert_accepted(&sandbox, "widget");

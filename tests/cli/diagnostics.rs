@@ -40,6 +40,12 @@ fn a_changed_line_gives_its_diagnostic() {
         (message, "*bold* news", "unquoted-text 10:18"),
         (message, "&co are here", "lost-text 10:18"),
         (message, "Attempt #{n} failed", "lost-text 10:26"),
+        (message, "Failed:", "unquoted-text 10:18"),
+        (message, "*typo", "syntax 10:18"),
+        (message, "it failed\n          because: {error}", "unquoted-text 11:18"),
+        (message, "|\n          a {x}\n          b {y", "placeholder 12:13"),
+        ("version: 1", "version:\u{A0}1", "syntax 1:9"),
+        ("version: 1", "```yaml\nversion: 1", "syntax 1:1"),
         ("        type", "\ttype", "syntax 8:1"),
     ] {
         assert_finds(&SMALLEST.replace(from, to), &[expected]);
@@ -74,6 +80,11 @@ fn an_added_line_gives_its_diagnostic() {
         (
             &format!("        deprecated: {{}}\n{alert}reasons: [WidgetReady]}}"),
             "deprecated-alert 13:36",
+        ),
+        ("        variants: {only: {message: Other}}", "unused-message 10:18"),
+        (
+            &format!("{alert}reasons: [WidgetReady], window: soon, for: 10m}}"),
+            "invalid-duration 12:58",
         ),
         ("---\nversion: 1", "syntax 12:1"),
     ] {
@@ -111,6 +122,17 @@ fn mistakes_with_shared_groups_are_found() {
     run.says("did you mean `SchemaDrifted`?")
         .says("did you mean `SyncFailed`?")
         .says("error[use-cycle]");
+}
+
+#[test]
+fn a_shared_file_used_twice_and_a_bad_output_path_are_one_mistake_each() {
+    let sandbox = Sandbox::with_fixture("everything");
+    sandbox.edit(CATALOG, "\nflow:", "  - {use: shared/cleanup.yaml, only: Finalized}\nflow:");
+    sandbox.write("evcat.yaml", "version: 1\noutputs: {rust: 'out/{nam}.rs', json: out/}\n");
+    assert_eq!(
+        sandbox.findings("evcat validate"),
+        ["duplicate-reason 71:5", "invalid-value 2:17", "invalid-value 2:39"]
+    );
 }
 
 #[test]

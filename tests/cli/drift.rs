@@ -67,10 +67,24 @@ fn orphans_are_removed_and_nothing_else() {
 fn an_output_dropped_from_the_project_is_an_orphan() {
     let sandbox = generated();
     sandbox.run("evcat generate --only go").exits(0);
-    sandbox.run("evcat check").exits(0);
+    sandbox.run("evcat check").exits(0).says("10 files");
     sandbox.write("evcat.yaml", "version: 1\noutputs:\n  markdown: generated/{name}/events.md\n");
     assert_eq!(sandbox.findings("evcat check").len(), 9);
     sandbox.run("evcat generate --only rust").exits(2).says("no `rust` output");
+}
+
+#[test]
+fn projects_can_share_a_folder_outside_them() {
+    let sandbox = Sandbox::empty();
+    for name in ["one", "two"] {
+        sandbox.write(&format!("{name}/catalog/{name}.yaml"), SMALLEST);
+        sandbox.write(
+            &format!("{name}/evcat.yaml"),
+            "version: 1\noutputs: {markdown: '../docs/{name}.md'}\n",
+        );
+        sandbox.run(&format!("evcat generate --project {name}/evcat.yaml")).exits(0);
+    }
+    sandbox.run("evcat check --project one/evcat.yaml").exits(0);
 }
 
 #[test]
@@ -136,7 +150,7 @@ fn a_region_is_filled_and_the_rest_is_left_alone() {
     let (widget, gadget) =
         page.strip_prefix(head).unwrap().strip_suffix(tail).unwrap().split_once(middle).unwrap();
     assert!(widget.contains("WidgetReady") && widget.contains("\r\n") && !widget.contains("old\r"));
-    assert!(gadget.contains("GadgetReady") && !gadget.contains('\r'));
+    assert!(gadget.contains("id=\"gadget-reason-GadgetReady\"") && !gadget.contains('\r'));
 
     sandbox.edit("page.md", "# Mine", "# Still mine");
     sandbox.run("evcat check").exits(0);

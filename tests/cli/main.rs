@@ -1,12 +1,15 @@
 //! Drives the built `evcat` as a user would.
 
+mod alert_cases;
 mod alerts;
+mod audit;
 mod build_script;
 mod catalog;
 mod commands;
 mod diagnostics;
 mod drift;
 mod generated_rust;
+mod manual;
 mod page;
 mod sandbox;
 mod saved_files;

@@ -55,6 +55,11 @@ fn awkward_text_is_shown_as_written() {
 }
 
 #[test]
+fn the_go_operators_catalog_gives_its_golden_page() {
+    Sandbox::with_fixture("go-operator").run("evcat check").exits(0).says("1 file up to date");
+}
+
+#[test]
 fn the_picture_is_well_formed_and_keeps_the_text() {
     let svg = Sandbox::with_catalog(AWKWARD).render("flow-svg");
     let document = roxmltree::Document::parse(&svg).unwrap();

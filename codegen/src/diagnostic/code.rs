@@ -83,6 +83,7 @@ codes! {
         ReasonLength "reason-length" Deny "A reason is over 128 bytes, which events.k8s.io/v1 rejects.",
         SimilarReasons "similar-reasons" Deny "Two reasons differ only in case.",
         UnusedParam "unused-param" Deny "A parameter is declared on an event whose messages do not use it.",
+        UnusedMessage "unused-message" Deny "An event or an override has a `message` that every variant replaces.",
         ExampleType "example-type" Deny "A parameter's example is not of its type.",
         MessageLength "message-length" Deny "A message's fixed text is over 1024 bytes, which events.k8s.io/v1 rejects.",
         ControllerName "controller-name" Deny "A controller name is one that events.k8s.io/v1 rejects.",
@@ -91,6 +92,12 @@ codes! {
         DeprecatedAlert "deprecated-alert" Warn "An alert depends on a deprecated reason.",
         ExampleMismatch "example-mismatch" Warn "An event's `example` does not fit its `message`.",
         LostText "lost-text" Warn "YAML drops a part of unquoted text as a comment or an anchor, as in `Attempt #1`.",
+        UncataloguedReason "uncatalogued-reason" Deny "The code or the cluster has a reason that the catalog lacks.",
+        DeprecatedReason "deprecated-reason" Warn "The cluster has an event with a deprecated reason.",
+        WrongType "wrong-type" Deny "The code or the cluster has a reason with another type than the catalog.",
+        WrongKind "wrong-kind" Deny "The cluster has an event on a kind that the catalog does not allow for it.",
+        WrongMessage "wrong-message" Deny "The code or the cluster has a message that the catalog lacks.",
+        UnseenReason "unseen-reason" Allow "No audited event has this reason.",
     }
 }
 

@@ -51,7 +51,11 @@ pub fn check_labels(catalog: &Catalog, metrics: &Metrics, diagnostics: &mut Diag
                 .help("use letters, digits and `_`, and start with a letter");
         } else if identity.iter().chain(&["severity", "alertname"]).any(|set| *set == &**name) {
             diagnostics
-                .report(Code::InvalidName, name, format!("the alert already has a `{name}` label"))
+                .report(
+                    Code::InvalidName,
+                    name,
+                    format!("the alert already has the label `{name}`"),
+                )
                 .help("choose another name");
         }
     }

@@ -32,6 +32,14 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
             invalid(name, "an alert's name or severity", "write one line of plain text");
         }
     }
+    let reserved = crate::emit::alerts::rules::absence_alert_name(catalog);
+    for alert in catalog.alerts.iter().filter(|alert| *alert.name == reserved) {
+        invalid(
+            &alert.name,
+            "an alert's name",
+            "evcat generates an alert of this name; choose another",
+        );
+    }
     check_controllers(catalog, diagnostics);
 
     let steps: Vec<_> = catalog.flows.iter().flat_map(Flow::all_steps).collect();

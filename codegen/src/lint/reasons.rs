@@ -12,10 +12,17 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
     let emitted = || catalog.events().map(|event| &event.reason);
     let listed = emitted().chain(catalog.never.iter().map(|never| &never.reason));
     for (first, again) in repeats(listed.map(|reason| (reason.as_str(), reason))) {
+        let is_never =
+            catalog.never.iter().any(|never| std::ptr::eq(&raw const never.reason, again));
+        let hint = if is_never {
+            "it either fires or does not"
+        } else {
+            "several messages go under `variants`"
+        };
         diagnostics
             .report(Code::DuplicateReason, again, format!("the reason `{again}` is listed twice"))
             .related(&first.span, "first listed here")
-            .help("keep one; a reason with several messages lists them under `variants`");
+            .help(format!("keep one: {hint}"));
     }
 
     let checked = catalog.events().filter(|event| !event.allowed.contains(&Code::SimilarReasons));

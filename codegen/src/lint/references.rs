@@ -28,7 +28,7 @@ fn check_reasons(catalog: &Catalog, diagnostics: &mut Diagnostics) {
             diagnostics
                 .report(Code::UnknownReason, name, problem)
                 .related(&never.reason.span, "it is listed as never firing")
-                .help("remove it here, or make it an event");
+                .help("name another reason (in a shared event, with `override`), or make this one an event");
         } else {
             let reasons = catalog.events().map(|event| event.reason.as_str());
             diagnostics.report_unknown(Code::UnknownReason, name, problem, reasons);

@@ -56,7 +56,20 @@ impl Plan {
         let destinations = project.destinations(scope.only)?;
         let jobs =
             catalogs.iter().flat_map(|catalog| destinations.iter().map(move |to| (catalog, to)));
-        let jobs: Vec<_> = jobs.collect();
+        // An output that somebody once asked for with `--only` is kept fresh from then on.
+        let is_open = scope.only.is_empty() && !project.lists_outputs();
+        let is_planned =
+            |to: &Destination| destinations.iter().any(|planned| planned.target == to.target);
+        let optional: Vec<_> =
+            project.usual_destinations().filter(|to| is_open && !is_planned(to)).collect();
+        let asked_for = catalogs.iter().flat_map(|catalog| {
+            let was_made = |to: &&Destination| {
+                orphans::head(&to.path(&catalog.name))
+                    .is_some_and(|head| header::is_generated(&head))
+            };
+            optional.iter().filter(was_made).map(move |to| (catalog, to))
+        });
+        let jobs: Vec<_> = jobs.chain(asked_for).collect();
         let texts =
             map_in_parallel(&jobs, |(catalog, to)| to.target.render(catalog, &project.options));
 
@@ -88,7 +101,10 @@ impl Plan {
             return Ok(false);
         }
         let current = read(path)?.map(|bytes| uniform(&bytes));
-        if current.as_ref().is_some_and(|text| !text.is_empty() && !header::is_generated(text)) {
+        if current
+            .as_ref()
+            .is_some_and(|text| !text.trim().is_empty() && !header::is_generated(text))
+        {
             self.obstacles
                 .report(Code::ForeignFile, place(path), "an output goes here, but this file has no evcat header")
                 .note("evcat never overwrites a file that it did not make")

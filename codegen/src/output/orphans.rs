@@ -43,10 +43,9 @@ pub fn find(
         let name = header::catalog_name(&head(&path)?)?;
         let is_loaded = catalogs.iter().any(|catalog| *catalog.name == name);
         let is_own = places.iter().any(|place| place.path(&name) == path);
-        // Without a list of outputs, one such as `go` is there because somebody asked for it.
-        let was_asked_for = is_loaded && is_own && !project.lists_outputs();
-        (!was_asked_for && (is_loaded || scope.has_every_catalog))
-            .then_some(Orphan { path, is_own })
+        // A folder outside the project may be shared with other projects.
+        let is_ours = is_loaded || (scope.has_every_catalog && project.contains(&path));
+        is_ours.then_some(Orphan { path, is_own })
     };
     candidates
         .into_iter()
@@ -55,7 +54,7 @@ pub fn find(
         .collect()
 }
 
-fn head(path: &Path) -> Option<String> {
+pub fn head(path: &Path) -> Option<String> {
     let mut bytes = Vec::new();
     fs::File::open(path.is_file().then_some(path)?)
         .ok()?

@@ -75,6 +75,7 @@ impl Project {
         let listed_outputs = outputs.map(|outputs| outputs::listed(outputs, root));
         let mut options = Options::from_written(&written, root, loader);
         if let Some(listed) = &listed_outputs {
+            outputs::check_paths(listed, &mut loader.diagnostics);
             options.rules_file = outputs::rules_file(listed, &mut loader.diagnostics);
         }
         Ok(Self {

@@ -86,6 +86,10 @@ impl Project {
         Target::ALL.iter().map(|target| Destination::usual(*target, &self.out_dir))
     }
 
+    pub(crate) fn contains(&self, path: &Path) -> bool {
+        [&self.root, &self.out_dir].iter().any(|folder| path.starts_with(paths::absolute(folder)))
+    }
+
     /// Whether the outputs that the project file lists are the only ones there may be.
     pub(crate) fn lists_outputs(&self) -> bool {
         self.listed_outputs.is_some() && !self.is_redirected
@@ -125,6 +129,21 @@ pub(super) fn listed(outputs: &Outputs, root: &Path) -> Vec<Destination> {
         ))
     };
     Target::ALL.iter().filter_map(destination).collect()
+}
+
+pub(super) fn check_paths(listed: &[Destination], diagnostics: &mut Diagnostics) {
+    for (destination, path) in listed.iter().filter_map(|each| Some((each, each.written.as_ref()?)))
+    {
+        if with_name(path, "").contains(['{', '}']) {
+            let problem = format!("`{path}` has a placeholder that means nothing");
+            diagnostics.report(Code::InvalidValue, path, problem).help("the only one is `{name}`");
+        } else if path.is_empty() || path.ends_with(['/', '\\']) {
+            let help = format!("name the file, such as `{path}{}`", destination.target.file_name());
+            diagnostics
+                .report(Code::InvalidValue, path, "an output is a file, not a folder")
+                .help(help);
+        }
+    }
 }
 
 /// The pattern of the rules' path as seen from their test, which is how promtool looks for them.

@@ -38,7 +38,7 @@ pub struct Catalog {
     /// kubectl recipes for the page. The one for all Warnings is always added.
     pub queries: Option<List<Query>>,
     /// Prometheus alerts on the events.
-    pub alerts: Option<List<Alert>>,
+    pub alerts: Option<List<Located<Alert>>>,
     #[schemars(flatten)]
     pub inherited: Inherited,
 }

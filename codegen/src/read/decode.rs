@@ -169,6 +169,9 @@ fn unknown_key<T: Record>(
     let likely = closest(key, names.iter().copied()).filter(|name| map.get(name).is_none());
     if likely.is_none() {
         decoder.losses += 1;
+        if key.as_str() == "reason" && names.contains(&"events") {
+            diagnostic.help("an event goes under a group's `events`; indent it there");
+        }
         let follows_comma = key.span.file.text[..key.span.range().start].trim_end().ends_with(',');
         if follows_comma && map.get(key).is_some_and(Node::is_blank) {
             diagnostic

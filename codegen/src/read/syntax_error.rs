@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::{Code, Diagnostics, closest};
 use crate::emit::yaml::quoted;
 use crate::source::SourceFile;
 
@@ -39,8 +39,21 @@ pub(super) fn report(
         return None;
     }
 
+    if let Some((place, problem, help)) = known_slip(file, text, error, &line) {
+        diagnostics.report(Code::Syntax, &file.span(place), problem).help(help);
+        return None;
+    }
+
+    // A key where none can start is the `: ` of text that goes on from the line above.
+    if content.find(": ").is_some_and(|colon| line.end - content.len() + colon == error.offset) {
+        diagnostics
+            .report(Code::UnquotedText, &at, "YAML reads this `: ` as the end of a key")
+            .help("if this line goes on from the one above, put that whole text in quotes; if not, check its indentation");
+        return None;
+    }
+
     if let Some(value) = value_of(content)
-        && let Some(cause) = misreading(value)
+        && let Some(cause) = misreading(value, value.len() < content.len())
     {
         let start = line.end - value.len();
         let value = value.trim_end();
@@ -51,8 +64,12 @@ pub(super) fn report(
         return Some(range);
     }
 
-    let help = if text[line].contains('\t') {
+    let help = if text[line.clone()].contains('\t') {
         "this line holds a tab; replace it with spaces"
+    } else if text[line.clone()].contains(['{', '[']) && error.description.contains("flow") {
+        "inside `{…}` and `[…]`, put quotes around text that holds a brace, a bracket or a comma"
+    } else if text[line].matches('\'').count() % 2 == 1 {
+        "inside single quotes, write an apostrophe twice, or use double quotes"
     } else if error.description.contains("escape") {
         "inside double quotes a backslash starts an escape; double it, or use single quotes"
     } else {
@@ -61,6 +78,45 @@ pub(super) fn report(
     let problem = format!("invalid YAML: {}", error.description);
     diagnostics.report(Code::Syntax, &at, problem).help(help);
     None
+}
+
+/// Mistakes that quotes do not mend, as their place, the problem and the cure.
+fn known_slip(
+    file: &SourceFile,
+    text: &str,
+    error: &SyntaxError,
+    line: &Range<usize>,
+) -> Option<(Range<usize>, String, String)> {
+    let so_far = &text[..line.end];
+    if text.trim_start().starts_with("```") {
+        let start = text.len() - text.trim_start().len();
+        let help = "remove this line, and the one that closes the fence";
+        return Some((
+            file.line_around(start),
+            "the file starts with a Markdown fence".into(),
+            help.into(),
+        ));
+    }
+    if let Some(colon) = so_far.rfind(":\u{A0}") {
+        let problem = "this is a no-break space, which YAML does not take after a key";
+        return Some((
+            colon + 1..colon + 3,
+            problem.into(),
+            "replace it with a plain space".into(),
+        ));
+    }
+    let alias = so_far
+        .get(error.offset..)?
+        .strip_prefix('*')
+        .filter(|_| error.description.contains("anchor"))?;
+    let name = alias.split([',', ']', '}']).next()?.trim_end();
+    let anchors = so_far.split_whitespace().filter_map(|word| word.strip_prefix('&'));
+    let help = match closest(name, anchors) {
+        Some(likely) => format!("did you mean `*{likely}`?"),
+        None => format!("mark a value above with `&{name}`, or put this text in quotes"),
+    };
+    let place = error.offset..error.offset + 1 + name.len();
+    (!name.contains([' ', '*'])).then(|| (place, format!("there is no anchor `{name}`"), help))
 }
 
 /// `message: &co are here` is valid YAML for "are here".
@@ -88,7 +144,7 @@ fn value_of(content: &str) -> Option<&str> {
 }
 
 /// Why YAML does not take `value` as text, if it does not.
-fn misreading(value: &str) -> Option<String> {
+fn misreading(value: &str, follows_key: bool) -> Option<String> {
     let value = value.trim_end();
     let first = value.chars().next()?;
     let goes_on_after = |closer: char| {
@@ -106,11 +162,12 @@ fn misreading(value: &str) -> Option<String> {
         '*' if value.contains(' ') || value[1..].contains('*') => "an alias",
         '!' => "a tag",
         '|' | '>' if value.contains(char::is_alphabetic) && !value.contains(" #") => "a block",
-        '`' | '@' | '%' => "a reserved sign",
+        '`' | '@' | '%' => return Some("YAML reserves the sign that this text starts with".into()),
         '{' | '[' | '"' | '\'' | '*' | '&' | '|' | '>' | '#' => return None,
         _ => {
             let text = value.split(" #").next().unwrap_or(value);
-            let has_key = text.contains(": ") || (text.ends_with(':') && text.contains(' '));
+            let has_key =
+                text.contains(": ") || (text.ends_with(':') && (follows_key || text.contains(' ')));
             return has_key.then(|| "YAML reads the `: ` in this text as the end of a key".into());
         }
     };

@@ -80,6 +80,13 @@ pub fn parse(file: &Arc<SourceFile>, diagnostics: &mut Diagnostics) -> Option<No
         };
         let misread = syntax_error::report(file, &text, &error, diagnostics)?;
         if blanked.len() == MAX_REPAIRS {
+            diagnostics
+                .report(
+                    Code::Limit,
+                    &file.span(misread.end..misread.end),
+                    "the file is checked only this far",
+                )
+                .help("mend the unquoted text above and any like it below, then run this again");
             return None;
         }
         text.replace_range(misread.clone(), &format!("x{}", " ".repeat(misread.len() - 1)));

@@ -3,17 +3,18 @@ use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostics;
 use crate::model::{Alert, Catalog, Duration, Runbook, distinct};
 use crate::read::catalog as written;
+use crate::read::decode::Located;
 use crate::read::values::entries;
 
 const DEFAULT_WINDOW: Duration = Duration::from_secs(300);
 
 pub fn resolve(
-    written: &[written::Alert],
+    written: &[Located<written::Alert>],
     catalog: &Catalog,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Alert> {
     let by_reason = catalog.events_by_reason();
-    let alert = |alert: &written::Alert| {
+    let alert = |alert: &Located<written::Alert>| {
         if let Some(window) = alert.window.as_ref().filter(|w| w.value < Duration::from_secs(1)) {
             diagnostics
                 .report(
@@ -34,7 +35,11 @@ pub fn resolve(
             severity: alert.severity.0.as_ref().unwrap_or(&name).clone(),
             window: alert.window.as_ref().map_or(DEFAULT_WINDOW, |window| window.value),
             pending_for: alert.pending_for.as_ref().map(|wait| wait.value).unwrap_or_default(),
-            pending_for_span: alert.pending_for.as_ref().map(|wait| wait.span.clone()),
+            pending_for_span: alert
+                .pending_for
+                .as_ref()
+                .filter(|_| !alert.is_damaged)
+                .map(|wait| wait.span.clone()),
             at_least: alert.at_least.unwrap_or(1),
             summary: alert.summary.as_ref().unwrap_or(first_trigger).clone(),
             description: alert.description.clone(),

@@ -105,6 +105,17 @@ pub fn resolve(
         report_unused_params(&common.shapes, &variants, diagnostics);
     }
 
+    if let Some(message) = common.own(|shape| &shape.message)
+        && !variants.iter().any(|variant| {
+            variant.message.as_ref() == Some(message)
+                || variant.allowed.contains(&Code::UnusedMessage)
+        })
+    {
+        diagnostics
+            .report(Code::UnusedMessage, message, "every variant replaces this message")
+            .help("set it under `variants`, on the one that should have it");
+    }
+
     let deprecated = strongest_first().find_map(|keys| keys.deprecated.clone());
     Some(Event {
         reason: reason.clone(),

@@ -4,6 +4,7 @@ mod alerts;
 mod events;
 mod shared;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostics};
@@ -41,10 +42,26 @@ pub fn catalog(file: Located<written::Catalog>, path: &Path, loader: &mut Loader
         .collect();
     let mut lacks_events = is_damaged && file.groups.is_none();
     let mut groups = Vec::new();
+    let mut used = HashMap::new();
     for entry in file.groups.take().map(|groups| groups.0).unwrap_or_default() {
         let mut stack = shared::expand(entry, path, loader);
         lacks_events |= stack.is_incomplete || stack.events.iter().any(|e| e.reason().is_none());
         never.append(&mut stack.excepted);
+        // A shared file that is used twice would otherwise clash with itself, event by event.
+        if let Some(first) =
+            stack.first_place().and_then(|place| used.insert(place, stack.span.clone()))
+        {
+            loader
+                .diagnostics
+                .report(
+                    Code::DuplicateReason,
+                    &stack.span,
+                    "this takes shared events that the catalog already has",
+                )
+                .related(&first, "first taken here")
+                .help("remove one `use`, or give each its part with `only`");
+            continue;
+        }
         groups.push(group(&stack, &file, &mut loader.diagnostics));
     }
 

@@ -43,6 +43,14 @@ impl Stack {
         shared.iter().find_map(|group| group.name.clone())
     }
 
+    /// Where the first event of a shared group is written.
+    pub fn first_place(&self) -> Option<String> {
+        self.events
+            .first()
+            .filter(|_| self.groups.len() > 1)
+            .map(|first| format!("{:?}", first.event.span))
+    }
+
     /// Lays `group` over what it uses.
     fn push(&mut self, mut group: Group, diagnostics: &mut Diagnostics) {
         if group.uses.is_some() {
@@ -94,7 +102,13 @@ impl Stack {
         let known: HashSet<_> = reasons.clone().collect();
         for name in named.filter(|name| !self.is_incomplete && !known.contains(name.as_str())) {
             let problem = format!("this group takes no reason `{name}` from the shared file");
-            diagnostics.report_unknown(Code::UnknownReason, name, problem, reasons.clone());
+            let found =
+                diagnostics.report_unknown(Code::UnknownReason, name, problem, reasons.clone());
+            if let Some(excepted) = self.excepted.iter().find(|never| never.reason == *name) {
+                found
+                    .related(&excepted.reason.span, "it is left out here")
+                    .help("remove one of the two");
+            }
         }
     }
 }

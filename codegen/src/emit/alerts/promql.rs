@@ -1,14 +1,20 @@
 //! The expressions. docs-src/alerts.md says why `increase()` is not among them.
 
 use crate::emit::text::double_quoted;
-use crate::model::Alert;
+use crate::model::{Alert, Duration};
 use crate::project::Metrics;
 use crate::source::Text;
 
 /// How far back an earlier sample is looked for: as long as the API server keeps an event.
 const MEMORY: &str = "1h";
-/// The step at which a counter's rises are added up.
-const RESOLUTION: &str = "15s";
+
+/// The step at which a counter's rises are added up. A long window takes long steps, to stay cheap.
+pub fn resolution(alert: &Alert) -> Duration {
+    Duration::from_secs(match alert.window.as_secs() {
+        ..=1800 => 15,
+        window => window.div_ceil(120 * 60) * 60,
+    })
+}
 
 pub fn for_alert(alert: &Alert, metrics: &Metrics) -> String {
     let selector = selector(alert, metrics);
@@ -48,11 +54,12 @@ fn seen_lately(gauge: &str, alert: &Alert, metrics: &Metrics) -> String {
 
 /// Adds up the rises exactly, from zero after a restart. `max` counts once what many sources report.
 fn occurrences(count: &str, alert: &Alert, labels: &[&str]) -> String {
-    let before = format!("{count} offset {RESOLUTION}");
+    let step = resolution(alert);
+    let before = format!("{count} offset {step}");
     let rise =
         format!("{count}\n    - (\n      {before}\n      <= {count}\n      or 0 * {before}\n    )");
     let (labels, window) = (labels.join(", "), alert.window);
-    format!("max by ({labels}) (\n  sum_over_time((\n    {rise}\n  )[{window}:{RESOLUTION}])\n)")
+    format!("max by ({labels}) (\n  sum_over_time((\n    {rise}\n  )[{window}:{step}])\n)")
 }
 
 /// Counts a rise, or a series that is new, whichever pod of the exporter reports it.

@@ -9,8 +9,6 @@ use crate::emit::{Target, header};
 use crate::model::{Alert, Catalog, Duration, Event, distinct};
 use crate::project::{Metrics, Options, with_name};
 
-/// When the event of each test happens, in seconds.
-const EVENT_TIME: u64 = 120;
 /// How long after its window an alert has surely resolved.
 const SETTLING: u64 = 60;
 
@@ -64,8 +62,8 @@ fn subjects<'a>(alert: &Alert, events: &HashMap<&str, &'a Event>) -> Vec<Subject
 
 impl Suite<'_> {
     fn fires(&self, alert: &Alert, rule: &Rule, subject: Subject<'_>) -> Yaml {
-        let fires_at = EVENT_TIME + alert.pending_for.as_secs();
-        let window_end = EVENT_TIME + alert.window.as_secs();
+        let fires_at = event_time(alert) + alert.pending_for.as_secs();
+        let window_end = event_time(alert) + alert.window.as_secs();
         let labels = self.labels(subject, alert.at_least == 1);
         let expect = |at, fires: bool| expectation(rule, at, fires.then(|| labels.clone()));
         let mut checks = vec![expect(fires_at - self.step, false)];
@@ -97,7 +95,7 @@ impl Suite<'_> {
             .flat_map(|other| self.series(alert, *other, alert.at_least))
             .collect();
         series.extend(self.series(alert, subject, alert.at_least - 1));
-        let at = EVENT_TIME + alert.pending_for.as_secs();
+        let at = event_time(alert) + alert.pending_for.as_secs();
         let name = format!("{} is quiet for too few events and for others' events", alert.name);
         self.test(name, series, vec![check(&alert.name, at, Vec::new())])
     }
@@ -134,15 +132,15 @@ impl Suite<'_> {
         ])
     }
 
-    /// The metrics of `count` events at [`EVENT_TIME`].
+    /// The metrics of `count` events at [`event_time`].
     fn series(&self, alert: &Alert, subject: Subject<'_>, count: u32) -> Vec<Yaml> {
-        let before = EVENT_TIME / self.step;
+        let before = event_time(alert) / self.step;
         let after = (alert.window.max(alert.pending_for).as_secs() + SETTLING) / self.step;
         let counter = format!("0+0x{} {count}+0x{after}", before - 1);
         let labels = self.labels(subject, self.metrics.is_foreign);
         let mut series = vec![input(&self.metrics.count, &labels, counter)];
         if let Some(gauge) = self.metrics.last_seen.as_ref().filter(|_| count > 0) {
-            let values = format!("_x{before} {EVENT_TIME}+0x{after}");
+            let values = format!("_x{before} {}+0x{after}", event_time(alert));
             series.push(input(gauge, &self.labels(subject, true), values));
         }
         series
@@ -189,6 +187,11 @@ fn check(alert: &str, at: u64, expected: Vec<Yaml>) -> Yaml {
         ("alertname", Yaml::text(alert)),
         ("exp_alerts", Yaml::List(expected)),
     ])
+}
+
+/// When the event of a test happens, in seconds: on a step of the rule, with one before it.
+fn event_time(alert: &Alert) -> u64 {
+    2 * super::promql::resolution(alert).as_secs().max(60)
 }
 
 fn time(seconds: u64) -> Yaml {

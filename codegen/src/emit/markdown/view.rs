@@ -122,6 +122,7 @@ struct Flow {
 
 /// What a group needs to know of the rest of the page.
 struct Surroundings<'a> {
+    anchors: Anchors<'a>,
     alerts: HashMap<&'a str, Vec<Reference<'a>>>,
     has_many_kinds: bool,
     has_many_controllers: bool,
@@ -132,14 +133,16 @@ impl<'a> Page<'a> {
         let controllers = catalog.controllers();
         let used_kinds = catalog.variants().flat_map(|(_, variant)| &variant.kinds);
         let kinds = distinct(catalog.kinds.iter().chain(used_kinds).map(Text::as_str));
+        let anchors = Anchors::new(catalog, options);
         let mut surroundings = Surroundings {
+            anchors,
             alerts: HashMap::new(),
             has_many_kinds: kinds.len() > 1,
             has_many_controllers: controllers.len() > 1,
         };
         for alert in &catalog.alerts {
             for reason in &alert.reasons {
-                let anchor = address::alert_anchor(&alert.name);
+                let anchor = surroundings.anchors.of_alert(&alert.name);
                 let alerts = surroundings.alerts.entry(reason).or_default();
                 alerts.push(Reference { name: &alert.name, anchor });
             }
@@ -157,9 +160,12 @@ impl<'a> Page<'a> {
             silent: &catalog.silent,
             groups: catalog.groups.iter().map(|group| Group::new(group, &surroundings)).collect(),
             never: &catalog.never,
-            deprecations: catalog.events().filter_map(Deprecated::new).collect(),
+            deprecations: catalog
+                .events()
+                .filter_map(|event| Deprecated::new(event, anchors))
+                .collect(),
             queries: queries(catalog, &controllers),
-            alerts: catalog.alerts.iter().map(Alert::new).collect(),
+            alerts: catalog.alerts.iter().map(|alert| Alert::new(alert, anchors)).collect(),
             metrics: metrics.last_seen.iter().chain([&metrics.count]).map(String::as_str).collect(),
             absence_alert: alerts::rules::absence_alert_name(catalog),
             rules: alerts::rules::groups(catalog, options).to_document(),
@@ -176,9 +182,34 @@ impl<'a> Page<'a> {
     }
 }
 
-impl<'a> Reference<'a> {
-    fn to_reason(name: &'a Text) -> Self {
-        Self { name, anchor: address::reason_anchor(name) }
+/// Catalogs that share a page, each in a region of its name, put that name before their anchors.
+#[derive(Clone, Copy)]
+struct Anchors<'a>(Option<&'a str>);
+
+impl<'a> Anchors<'a> {
+    fn new(catalog: &'a Catalog, options: &Options) -> Self {
+        Self(
+            options
+                .region
+                .as_ref()
+                .filter(|region| region.contains("{name}"))
+                .map(|_| &*catalog.name),
+        )
+    }
+
+    fn of_reason(self, name: &'a str) -> Reference<'a> {
+        Reference { name, anchor: self.prefixed(address::reason_anchor(name)) }
+    }
+
+    fn of_alert(self, name: &str) -> String {
+        self.prefixed(address::alert_anchor(name))
+    }
+
+    fn prefixed(self, anchor: String) -> String {
+        match self.0 {
+            Some(catalog) => format!("{}-{anchor}", address::slug(catalog)),
+            None => anchor,
+        }
     }
 }
 
@@ -188,7 +219,7 @@ impl<'a> Group<'a> {
             name: &group.name,
             description: group.description.as_deref(),
             is_shared: group.shared.is_some(),
-            rows: group.events.iter().flat_map(rows).collect(),
+            rows: group.events.iter().flat_map(|event| rows(event, surroundings.anchors)).collect(),
             details: group.events.iter().filter_map(|e| Details::new(e, surroundings)).collect(),
             sources: sources(group),
             notes: &group.notes,
@@ -196,14 +227,14 @@ impl<'a> Group<'a> {
     }
 }
 
-fn rows(event: &model::Event) -> impl Iterator<Item = Row<'_>> {
+fn rows<'a>(event: &'a model::Event, anchors: Anchors<'a>) -> impl Iterator<Item = Row<'a>> {
     let shapes = distinct(event.variants.iter().map(|v| (v.event_type, &v.trigger)));
-    shapes.into_iter().enumerate().map(|(index, (event_type, trigger))| {
+    shapes.into_iter().enumerate().map(move |(index, (event_type, trigger))| {
         let variants = event.variants.iter();
         let variants = variants.filter(|v| v.event_type == event_type && v.trigger == *trigger);
         Row {
             reason: &event.reason,
-            anchor: (index == 0).then(|| address::reason_anchor(&event.reason)),
+            anchor: (index == 0).then(|| anchors.of_reason(&event.reason).anchor),
             is_deprecated: event.deprecated.is_some(),
             event_type,
             trigger,
@@ -254,12 +285,12 @@ fn sources(group: &model::Group) -> Vec<Sources<'_>> {
 }
 
 impl<'a> Deprecated<'a> {
-    fn new(event: &'a model::Event) -> Option<Self> {
+    fn new(event: &'a model::Event, anchors: Anchors<'a>) -> Option<Self> {
         let notice = event.deprecated.as_ref()?;
         Some(Self {
-            reason: Reference::to_reason(&event.reason),
+            reason: anchors.of_reason(&event.reason),
             since: notice.since.as_deref(),
-            replaced_by: notice.replaced_by.as_ref().map(Reference::to_reason),
+            replaced_by: notice.replaced_by.as_ref().map(|reason| anchors.of_reason(reason)),
             note: notice.note.as_deref(),
         })
     }
@@ -278,12 +309,12 @@ fn queries(catalog: &Catalog, controllers: &[&str]) -> Vec<Query> {
 }
 
 impl<'a> Alert<'a> {
-    fn new(alert: &'a model::Alert) -> Self {
+    fn new(alert: &'a model::Alert, anchors: Anchors<'a>) -> Self {
         Self {
             name: &alert.name,
-            anchor: address::alert_anchor(&alert.name),
+            anchor: anchors.of_alert(&alert.name),
             severity: &alert.severity,
-            reasons: alert.reasons.iter().map(Reference::to_reason).collect(),
+            reasons: alert.reasons.iter().map(|reason| anchors.of_reason(reason)).collect(),
             timing: alerts::timing(alert),
             summary: &alert.summary,
             description: alert.description.as_deref(),

@@ -1,0 +1,132 @@
+//! Turns a cluster's events into the two metrics that evcat's alert rules read.
+
+mod catalogs;
+mod counting;
+mod ledger;
+mod server;
+mod watch;
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+use evcat_codegen::Error;
+use evcat_codegen::model::Duration;
+use kube::Client;
+use tokio::net::TcpListener;
+use tracing_subscriber::EnvFilter;
+
+use counting::Counters;
+use watch::Watch;
+
+/// Turns a cluster's events into Prometheus metrics. It finds the cluster through KUBECONFIG, or
+/// from inside a pod
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  evcat-exporter --catalog catalog/widget.yaml")]
+struct Arguments {
+    /// A catalog, as YAML or as evcat's resolved JSON; may be repeated
+    #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
+    catalog: Vec<PathBuf>,
+    /// Watch only these namespaces, separated by commas; may be repeated [default: all]
+    #[arg(long, short, visible_alias = "namespaces", value_name = "NAME", value_delimiter = ',', value_parser = namespace)]
+    namespace: Vec<String>,
+    /// Where to serve /metrics, /healthz and /readyz
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:9464")]
+    listen: SocketAddr,
+    /// The most per-object series to keep; past it the oldest go
+    #[arg(long, value_name = "COUNT", default_value_t = 10_000)]
+    max_series: usize,
+    /// How long a per-object series lasts after its last event
+    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+    series_ttl: std::time::Duration,
+}
+
+fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
+    let duration = Duration::parse(text).ok_or("write it as Prometheus does, such as 30m")?;
+    Ok(std::time::Duration::from_secs(duration.as_secs()))
+}
+
+fn namespace(text: &str) -> Result<String, &'static str> {
+    let is_valid =
+        !text.is_empty() && text.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
+    is_valid.then(|| text.to_owned()).ok_or("a namespace has lower-case letters, digits and `-`")
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let filter =
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| "info,kube_client=off".into());
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .init();
+    match run(Arguments::parse()).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(if error.findings().is_some() { 1 } else { 2 })
+        }
+    }
+}
+
+async fn run(arguments: Arguments) -> Result<(), Error> {
+    let stopped =
+        stop_signal().map_err(|error| Error::usage(format!("cannot handle signals: {error}")))?;
+    let counters = Arc::new(Counters::new(
+        &catalogs::load(&arguments.catalog)?,
+        arguments.max_series,
+        arguments.series_ttl,
+    ));
+    let client = Client::try_default().await.map_err(|error| {
+        Error::usage(format!("{error}; set KUBECONFIG, or run in a pod with a service account"))
+    })?;
+    let address = arguments.listen;
+    let unusable = |error| {
+        Error::usage(format!("cannot serve on {address}: {error}; choose another with --listen"))
+    };
+    let listener = TcpListener::bind(address).await.map_err(unusable)?;
+    tracing::info!("serving http://{}/metrics", listener.local_addr().map_err(unusable)?);
+
+    let mut namespaces: BTreeSet<_> = arguments.namespace.into_iter().collect();
+    if namespaces.is_empty() {
+        namespaces.insert(String::new());
+    }
+    let start = |namespace| {
+        let watch = Watch::new(client.clone(), namespace, Arc::clone(&counters));
+        let health = watch.health();
+        tokio::spawn(watch.run());
+        health
+    };
+    let watches = namespaces.into_iter().map(start).collect();
+    tokio::select! {
+        served = server::serve(listener, counters, watches) => served.map_err(unusable),
+        // Nothing is stored, so there is nothing to finish.
+        () = stopped => Ok(()),
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

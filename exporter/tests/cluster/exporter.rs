@@ -1,0 +1,52 @@
+//! The exporter as a process, with only the RBAC that its manifests give it.
+
+use std::path::Path;
+use std::process::Command;
+
+use evcat_test_support::cluster::Cluster;
+use evcat_test_support::server::{Server, free_address, http_get, sample};
+use evcat_test_support::wait::eventually;
+use serde_json::{Value, json};
+
+pub const YAML_CATALOG: &str = "--catalog ../catalog/glance.yaml";
+
+pub struct Exporter {
+    pub server: Server,
+    pub address: String,
+}
+
+impl Exporter {
+    pub fn start(cluster: &Cluster, arguments: &str) -> Self {
+        cluster.install(Path::new("deploy/rbac.yaml"));
+        let address = free_address();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_evcat-exporter"));
+        command.env("KUBECONFIG", cluster.service_account("evcat", "evcat-exporter"));
+        let mut server =
+            Server::start(command.args(arguments.split(' ')).args(["--listen", &address]));
+        eventually(|| {
+            server.assert_running();
+            http_get(&address, "/readyz")
+        });
+        Self { server, address }
+    }
+
+    pub fn metric(&self, name: &str, labels: &str) -> Option<f64> {
+        sample(&http_get(&self.address, "/metrics").unwrap(), name, labels)
+    }
+}
+
+/// A core/v1 Warning of the Glance controller, named after its object, as client-go writes it.
+pub fn core_event(object: &str, reason: &str, seconds_ago: i64) -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "Event",
+        "metadata": {"name": object},
+        "involvedObject": {"kind": "Glance", "namespace": "default", "name": object},
+        "source": {"component": "glance-controller"},
+        "type": "Warning",
+        "reason": reason,
+        "message": "db_sync job failed: Job has reached the specified backoff limit",
+        "count": 1,
+        "lastTimestamp": format!("{:.0}", jiff::Timestamp::now() - jiff::SignedDuration::from_secs(seconds_ago)),
+    })
+}

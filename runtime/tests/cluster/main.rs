@@ -1,0 +1,9 @@
+//! The recorder against a real etcd and kube-apiserver.
+
+mod delivery;
+mod faults;
+mod rig;
+#[path = "../fixtures/sample.rs"]
+mod sample;
+
+const PATIENCE: std::time::Duration = std::time::Duration::from_mins(1);

@@ -1,0 +1,127 @@
+//! The manual cannot drift: its references come from the code, and its examples run.
+
+use std::fmt::Write;
+use std::{env, fs};
+
+use evcat_codegen::diagnostic::{Code, Level};
+use evcat_test_support::program::run;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::sandbox::{CATALOG, SMALLEST, Sandbox, repository};
+
+/// The name and text of each page, and of the README.
+fn pages() -> Vec<(String, String)> {
+    let entries = fs::read_dir(repository().join("docs-src")).unwrap();
+    let names = entries.map(|entry| format!("docs-src/{}", entry.unwrap().file_name().display()));
+    let names = names.chain(["README.md".to_owned()]);
+    names
+        .filter_map(|name| Some((name.clone(), fs::read_to_string(repository().join(name)).ok()?)))
+        .collect()
+}
+
+fn code_blocks(page: &str, language: &str) -> Vec<String> {
+    let events: Vec<_> = Parser::new(page).collect();
+    let block = |pair: &[Event<'_>]| match pair {
+        [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), Event::Text(text)]
+            if **info == *language =>
+        {
+            Some(text.to_string())
+        }
+        _ => None,
+    };
+    events.windows(2).filter_map(block).collect()
+}
+
+/// Holds the end of a page, from its `<!-- generated … -->` line, to `expected`.
+fn assert_generated(name: &str, expected: &str) {
+    let path = repository().join("docs-src").join(name);
+    let page = fs::read_to_string(&path).unwrap();
+    let (head, tail) = page.split_at(page.find("<!-- generated").unwrap());
+    let wanted = format!("{head}{}\n\n{}\n", tail.lines().next().unwrap(), expected.trim_end());
+    if env::var_os("EVCAT_BLESS").is_some() {
+        fs::write(path, wanted).unwrap();
+    } else {
+        assert_eq!(page, wanted, "run `EVCAT_BLESS=1 cargo test --test cli manual`");
+    }
+}
+
+#[test]
+fn the_lint_reference_is_current() {
+    let mut lints = "## Lints\n\n| Lint | Default | Reports |\n| --- | --- | --- |\n".to_owned();
+    let mut errors = "## Errors\n\n| Code | Reports |\n| --- | --- |\n".to_owned();
+    for code in Code::ALL {
+        let (name, summary) = (code.name(), code.summary());
+        match code.default_level() {
+            None => writeln!(errors, "| `{name}` | {summary} |"),
+            Some(Level::Deny) => writeln!(lints, "| `{name}` | deny | {summary} |"),
+            Some(Level::Warn) => writeln!(lints, "| `{name}` | warn | {summary} |"),
+            Some(Level::Allow) => writeln!(lints, "| `{name}` | note | {summary} |"),
+        }
+        .unwrap();
+    }
+    assert_generated("lints.md", &format!("{lints}\n{errors}"));
+}
+
+#[test]
+fn the_command_reference_is_current() {
+    let sandbox = Sandbox::empty();
+    let overview = sandbox.run("evcat -h").exits(0).stdout;
+    let listed =
+        overview.split_once("Commands:\n").unwrap().1.lines().take_while(|line| !line.is_empty());
+    let mut reference = format!("```text\n{overview}```\n");
+    for command in
+        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help")
+    {
+        let help = sandbox.run(&format!("evcat {command} -h")).exits(0).says("Example:").stdout;
+        write!(reference, "\n## {command}\n\n```text\n{help}```\n").unwrap();
+    }
+    assert_generated("commands.md", &reference);
+}
+
+#[test]
+fn whole_catalogs_and_project_files_are_valid() {
+    let examples = pages().into_iter().flat_map(|(_, page)| code_blocks(&page, "yaml"));
+    let whole: Vec<_> = examples.filter(|example| example.starts_with("version: 1")).collect();
+    assert!(whole.len() >= 3);
+    for example in whole {
+        let sandbox = Sandbox::with_catalog(SMALLEST);
+        sandbox.write(if example.contains("\ngroups:") { CATALOG } else { "evcat.yaml" }, example);
+        sandbox.run("evcat validate --deny-warnings").exits(0);
+    }
+}
+
+#[test]
+fn commands_run_as_written() {
+    let mut ran = 0;
+    for (name, page) in pages() {
+        let script = code_blocks(&page, "sh").concat();
+        let lines: Vec<_> = script.lines().filter(|line| line.starts_with("evcat ")).collect();
+        let sandbox = Sandbox::empty();
+        if !script.contains("evcat init") && !lines.is_empty() {
+            sandbox.run("evcat init").exits(0);
+            sandbox.run("evcat generate").exits(0);
+        }
+        for line in lines {
+            let line = line.replacen("evcat", "\"$0\"", 1);
+            let done = run(sandbox.command("sh -c").args([&line, env!("CARGO_BIN_EXE_evcat")]));
+            assert_eq!(done.status, Some(0), "{name}: {line}\n{}", done.stderr);
+            ran += 1;
+        }
+    }
+    assert!(ran >= 5);
+}
+
+#[test]
+fn relative_links_lead_to_files() {
+    for (name, page) in pages() {
+        for event in Parser::new(&page) {
+            if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = event
+                && !dest_url.contains("://")
+            {
+                let target =
+                    repository().join(&name).with_file_name(dest_url.split('#').next().unwrap());
+                assert!(target.exists(), "{name} links to {dest_url}");
+            }
+        }
+    }
+}
