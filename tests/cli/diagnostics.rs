@@ -131,7 +131,7 @@ fn a_shared_file_used_twice_and_a_bad_output_path_are_one_mistake_each() {
     sandbox.write("evcat.yaml", "version: 1\noutputs: {rust: 'out/{nam}.rs', json: out/}\n");
     assert_eq!(
         sandbox.findings("evcat validate"),
-        ["duplicate-reason 71:5", "invalid-value 2:17", "invalid-value 2:39"]
+        ["duplicate-reason 72:5", "invalid-value 2:17", "invalid-value 2:39"]
     );
 }
 

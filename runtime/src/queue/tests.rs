@@ -73,9 +73,7 @@ fn a_flood_of_one_reason_or_object_does_not_delay_another() {
 #[test]
 fn messages_past_the_allowance_are_counted_on_one_event() {
     let mut rig = Rig::new(Config { distinct_messages: 2, ..Config::default() });
-    ["1", "2", "3", "4", "1", "5"]
-        .iter()
-        .for_each(|message| assert!(rig.push(&WARNING, "a", message)));
+    assert!(["1", "2", "3", "4", "1", "5"].iter().all(|message| rig.push(&WARNING, "a", message)));
     assert_eq!(rig.drain(0), ["a 1 2", "a 2 1", "a (combined from similar events): 3 3"]);
     rig.drain(600);
     rig.push(&WARNING, "a", "6");
@@ -86,7 +84,7 @@ fn messages_past_the_allowance_are_counted_on_one_event() {
 fn a_full_queue_drops_normal_first_then_the_busiest_reason_and_counts_each() {
     let mut rig = Rig::new(Config { capacity: 3, ..Config::default() });
     assert!(rig.push(&NORMAL, "n", "m") && rig.push(&NORMAL, "n", "m"));
-    ["a", "b", "c"].iter().for_each(|object| assert!(rig.push(&WARNING, object, "m")));
+    assert!(["a", "b", "c"].iter().all(|object| rig.push(&WARNING, object, "m")));
     assert!(!rig.push(&NORMAL, "late", "m"));
     assert_eq!((rig.dropped("queue_full", "Normal"), rig.dropped("queue_full", "Warning")), (3, 0));
 
