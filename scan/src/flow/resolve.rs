@@ -1,0 +1,233 @@
+//! What a value is in one world: through variables, branches, fields, collections and calls.
+
+use rustc_hash::FxHashSet;
+
+use super::machine::Machine;
+use super::value::{Call, Id, NEVER, Record, Target, Value, ZERO};
+use super::world::World;
+use crate::ir::{FunctionKind, Name, Op, number};
+use crate::program::{FunctionId, Place, Qualified};
+
+const MAX_DEPTH: usize = 2000;
+
+/// The answer depends on this condition, which the world has not decided.
+pub struct Fork(pub Id);
+
+pub struct Query<'w> {
+    pub world: &'w World,
+    pub runs_calls: bool,
+    pub trace: Trace,
+}
+
+/// What a query passed on its way.
+#[derive(Clone, Default)]
+pub struct Trace {
+    /// The calls that handed the value to wrappers.
+    pub passed_at: Vec<Place>,
+    /// The functions that it came out of.
+    pub functions: Vec<FunctionId>,
+    /// The receivers of those that are methods, where nothing is known of them.
+    pub unknown_receivers: Vec<Id>,
+    /// The last unknown struct that a field was read from, with its type and the field.
+    pub holder: Option<(Id, Qualified, Name)>,
+}
+
+impl<'w> Query<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self { world, runs_calls: true, trace: Trace::default() }
+    }
+}
+
+impl Machine<'_> {
+    /// Takes a step of recursion, unless the scan has gone too deep or too long.
+    pub fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.fuel = self.fuel.checked_sub(1).filter(|_| self.depth < MAX_DEPTH).unwrap_or(0);
+        self.depth += 1;
+        let outcome = (self.fuel > 0).then(|| step(self));
+        self.depth -= 1;
+        outcome
+    }
+
+    /// A constant, a record, a text operation, or the unknown where the way ends.
+    pub fn resolve(&mut self, mut id: Id, query: &mut Query<'_>) -> Result<Id, Fork> {
+        loop {
+            match self.deeper(|machine| machine.step(id, query)).transpose()? {
+                Some(next) if next != id => id = next,
+                _ => return Ok(id),
+            }
+        }
+    }
+
+    fn step(&mut self, id: Id, query: &mut Query<'_>) -> Result<Id, Fork> {
+        Ok(match &*self.values.get(id) {
+            Value::Noted(value, note) => {
+                query.trace.passed_at.extend(note.passed_at);
+                *value
+            }
+            Value::Select(condition, then, otherwise) => match self.truth(*condition, query.world) {
+                Some(true) => *then,
+                Some(false) => *otherwise,
+                None if *otherwise == NEVER && !query.runs_calls => *then,
+                None => return Err(self.fork_for(*condition, query.world)),
+            },
+            Value::Field(base, name) => self.read_field(*base, name, query)?,
+            Value::Call(call) => self.run_call(id, call, query)?,
+            Value::Op(op @ (Op::Index | Op::Element | Op::Key), operands) => self.pick(*op, operands, query)?.unwrap_or(id),
+            _ => id,
+        })
+    }
+
+    fn read_field(&mut self, base: Id, name: &Name, query: &mut Query<'_>) -> Result<Id, Fork> {
+        let passed = query.trace.passed_at.len();
+        let holder = self.resolve(base, query)?;
+        let holder = query.world.bound.iter().find(|(unknown, _)| *unknown == holder).map_or(holder, |(_, literal)| *literal);
+        Ok(match &*self.values.get(holder) {
+            Value::Record(record) => self.record_field(record, name),
+            Value::Zero | Value::Never => holder,
+            _ => {
+                // Only the struct was passed on, so the field's unknown value belongs where it is read.
+                query.trace.passed_at.truncate(passed);
+                let owner = self.type_of(base).and_then(|of_type| self.program.field(&of_type, name));
+                if let Some((owner, _)) = owner {
+                    query.trace.holder = Some((holder, owner, name.clone()));
+                }
+                self.values.field(holder, name)
+            }
+        })
+    }
+
+    fn record_field(&mut self, record: &Record, name: &Name) -> Id {
+        let listed = |name: &str| record.fields.iter().find(|(field, _)| field == name).map(|(_, value)| *value);
+        let embedding = || {
+            let (owner, _) = self.program.field(record.of_type.as_ref()?, name)?;
+            listed(&owner.name).filter(|_| record.of_type.as_ref() != Some(&owner))
+        };
+        match (listed(name), embedding().or(record.base)) {
+            (Some(value), _) => value,
+            (None, Some(base)) => self.values.field(base, name),
+            (None, None) => ZERO,
+        }
+    }
+
+    fn run_call(&mut self, id: Id, call: &Call, query: &mut Query<'_>) -> Result<Id, Fork> {
+        let Some(first) = call.targets.first() else { return Ok(id) };
+        let mut inputs = first.receiver.iter().chain(&call.arguments);
+        let is_worth_running = query.runs_calls
+            || self.program.function(first.function).kind == FunctionKind::Constant
+            || call.targets.iter().any(|target| self.results.contains_key(&(id, target.function)))
+            || inputs.any(|&input| self.is_fixed(input, query.world));
+        if !is_worth_running {
+            return Ok(id);
+        }
+        let mut targets = call.targets.clone();
+        let mut subject = call.callee;
+        if let Some(receiver) = first.receiver {
+            let is_generated = self.program.file(first.function).is_generated;
+            subject = self.resolve_receiver(receiver, is_generated || targets.len() > 1, query)?;
+            match &*self.values.get(subject) {
+                Value::Record(Record { of_type: Some(actual), .. }) if targets.len() > 1 => {
+                    let own = self.program.dispatch(actual, &self.program.function(first.function).name);
+                    targets.retain(|target| own.is_empty() || own.contains(&target.function));
+                }
+                Value::Record(_) => {}
+                // Every event of a catalog is possible there, which is no evidence of any.
+                _ if is_generated => return Ok(subject),
+                _ => {}
+            }
+        }
+        // Naming the choice after the type keeps two methods of one value together.
+        let owner = |target: &Target| self.program.function(target.function).owner.concat().into();
+        let choices: Vec<Name> = targets.iter().map(owner).collect();
+        let choices: Vec<_> = choices.into_iter().map(|owner| self.values.add(Value::Symbol(owner))).collect();
+        let kind = self.values.field(subject, "");
+        let chosen = self.choose(kind, &choices[..choices.len().saturating_sub(1)], query.world)?;
+        let Some(&target) = targets.get(chosen.unwrap_or(targets.len().saturating_sub(1))) else { return Ok(id) };
+        query.trace.functions.push(target.function);
+        Ok(self.result(id, call, target))
+    }
+
+    fn resolve_receiver(&mut self, receiver: Id, must_be_known: bool, query: &mut Query<'_>) -> Result<Id, Fork> {
+        let (before, runs_calls) = (query.trace.clone(), query.runs_calls);
+        query.runs_calls &= must_be_known;
+        let resolved = self.resolve(receiver, query);
+        query.runs_calls = runs_calls;
+        let resolved = if must_be_known { resolved? } else { resolved.unwrap_or(receiver) };
+        if !matches!(*self.values.get(resolved), Value::Record(_) | Value::Text(_) | Value::Symbol(_)) {
+            query.trace = before;
+            query.trace.unknown_receivers.push(resolved);
+        }
+        Ok(resolved)
+    }
+
+    fn is_fixed(&mut self, id: Id, world: &World) -> bool {
+        let resolved = self.resolve(id, &mut Query { runs_calls: false, ..Query::new(world) });
+        resolved.is_ok_and(|value| self.is_constant(value) && !matches!(*self.values.get(value), Value::External(_)))
+    }
+
+    /// The index of the first of `options` that `subject` equals.
+    fn choose(&mut self, subject: Id, options: &[Id], world: &World) -> Result<Option<usize>, Fork> {
+        for (index, &option) in options.iter().enumerate() {
+            let test = self.values.op(Op::Equal, [subject, option]);
+            if self.truth(test, world).ok_or(Fork(test))? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    fn pick(&mut self, op: Op, operands: &[Id], query: &mut Query<'_>) -> Result<Option<Id>, Fork> {
+        let (collection, chooser) = (operands[0], self.values.bare(operands[1]));
+        let (mut known, mut unknown) = (Vec::new(), Vec::new());
+        self.gather(collection, query, &mut FxHashSet::default(), &mut known, &mut unknown);
+        if known.is_empty() && unknown == [self.values.bare(collection)] {
+            return Ok(None);
+        }
+        let numbered = |machine: &mut Self, index| machine.values.add(Value::Symbol(number(index)));
+        let keys: Vec<_> = known.iter().enumerate().map(|(index, (key, _))| key.unwrap_or_else(|| numbered(self, index))).collect();
+        // In a loop the key of a list's element is the turn itself, so that `list[i]` is that element too.
+        if op == Op::Key && known.iter().all(|(key, _)| key.is_none()) {
+            return Ok(Some(chooser));
+        }
+        Ok(Some(match (self.choose(chooser, &keys, query.world)?, unknown.first()) {
+            (Some(index), _) if op == Op::Key => keys[index],
+            (Some(index), _) => known[index].1,
+            (None, Some(&rest)) => self.values.op(op, [rest, chooser]),
+            (None, None) if op == Op::Index && known.iter().all(|(key, _)| key.is_some()) => ZERO,
+            (None, None) => NEVER,
+        }))
+    }
+
+    pub fn entries(&mut self, collection: Id, world: &World) -> Vec<(Option<Id>, Id)> {
+        let mut known = Vec::new();
+        self.gather(collection, &mut Query::new(world), &mut FxHashSet::default(), &mut known, &mut Vec::new());
+        known
+    }
+
+    /// Every entry that a collection can have, whichever branches added them, and its unknown parts.
+    fn gather(
+        &mut self,
+        collection: Id,
+        query: &mut Query<'_>,
+        seen: &mut FxHashSet<Id>,
+        known: &mut Vec<(Option<Id>, Id)>,
+        unknown: &mut Vec<Id>,
+    ) {
+        let mut pending = vec![collection];
+        while let Some(id) = pending.pop().filter(|_| self.fuel > 0) {
+            if !seen.insert(id) {
+                continue;
+            }
+            match &*self.values.get(id) {
+                Value::Zero | Value::Never => {}
+                Value::Select(_, then, otherwise) => pending.extend([otherwise, then]),
+                Value::Op(Op::Join | Op::Slice, parts) => pending.extend(parts.iter().rev()),
+                Value::Op(Op::List, items) => known.extend(items.iter().map(|&item| (None, item))),
+                Value::Op(Op::Map, pairs) => known.extend(pairs.chunks_exact(2).map(|pair| (Some(pair[0]), pair[1]))),
+                _ => match self.deeper(|machine| machine.step(id, query)) {
+                    Some(Ok(next)) if next != id => pending.push(next),
+                    _ => unknown.push(id),
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds the Kubernetes events that Go and Rust source emits, and those that Markdown pages list.
+//!
+//! This is the library behind `evcat scan` and `evcat import`. evcat pins its exact version, and
+//! nothing in it is public API: use the command line and its JSON.
+
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod flow;
+mod ir;
+mod lower;
+mod program;
+mod report;
+mod sources;
+mod wrappers;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use evcat_codegen::Error;
+use evcat_codegen::model::Catalog;
+
+use flow::{Analysis, Callers, Verdict};
+use program::{FunctionId, Place, Program};
+pub use report::{Function, Location, Message, Report, Site, Skipped, Unresolved};
+pub use wrappers::DeclaredWrapper;
+
+/// Parsers and the analysis recurse as deeply as the code nests. Only what is used takes memory.
+const STACK_BYTES: usize = 512 << 20;
+
+pub struct Options<'a> {
+    /// Catalogs whose generated Rust the code may use.
+    pub catalogs: &'a [&'a Catalog],
+    pub wrappers: &'a [DeclaredWrapper],
+    /// Whether to work out which functions lead to each site.
+    pub traces_callers: bool,
+    pub progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+pub enum Progress {
+    /// This many more files are to be read.
+    Found(usize),
+    /// One of them was.
+    Read,
+}
+
+/// Lists the events that the code under `roots` emits, itself or through what it calls.
+pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    let threads = threads.map_err(|error| Error::usage(format!("cannot start threads: {error}")))?;
+    threads.install(|| {
+        let sources = sources::load(roots, options)?;
+        let program = Program::new(sources.files, sources.vendors);
+        let files = program.files.iter().filter(|file| !file.path.as_os_str().is_empty()).count();
+        let mut report = Report { skipped: sources.skipped, files, ..Report::default() };
+        collect(&program, options, &mut report);
+        Ok(report)
+    })
+}
+
+fn collect(program: &Program, options: &Options<'_>, report: &mut Report) {
+    let mut callers = Callers::new(program);
+    let indexes: HashMap<_, _> = program.functions().filter(|_| options.traces_callers).zip(0..).collect();
+    let name = |function| program.function(program.outermost(function)).name.to_string();
+    let locate = |place: Place| Location::new(&program.file(place.function).source, place.position);
+    for (root, verdict) in Analysis::new(program, options.wrappers).verdicts() {
+        if !callers.any(root, |function| program.file(function).is_in_roots) {
+            continue;
+        }
+        match verdict {
+            Verdict::Event { place, reason, event_type, message, through } => {
+                let through = through.into_iter().chain([root]).filter(|_| options.traces_callers);
+                let through: Vec<FunctionId> = through.map(|function| program.outermost(function)).collect();
+                callers.trace(options.traces_callers.then_some(root));
+                let through = through.iter().map(|function| indexes[function]).collect();
+                let (location, function, path) = (locate(place), name(place.function), program.file(place.function).path.clone());
+                report.sites.push(Site { location, function, reason, event_type, message, path, through });
+            }
+            Verdict::Unresolved { place, why, reason, .. } => {
+                report.unresolved.push(Unresolved { location: locate(place), function: name(place.function), why, reason });
+            }
+            Verdict::Open(_) => {}
+        }
+    }
+    let function = |id| Function {
+        name: program.function(id).name.to_string(),
+        path: program.file(id).path.clone(),
+        callers: callers.known.get(&id).into_iter().flatten().map(|caller| indexes[caller]).collect(),
+    };
+    report.functions = program.functions().filter(|_| options.traces_callers).map(function).collect();
+    report.tidy();
+}

@@ -1,0 +1,194 @@
+//! Go's statements.
+
+use tree_sitter::Node;
+
+use super::{Go, children, field, fields, list, position, specs};
+use crate::ir::{Expr, Name, Op, Path, number};
+use crate::lower::{Lowering, comparison};
+
+impl Go<'_> {
+    /// The statements of a block or a case.
+    pub(super) fn statements(&mut self, node: Node<'_>) -> Expr {
+        let statements = children(node).pop().filter(|last| last.kind() == "statement_list");
+        let statements = statements.map(children).unwrap_or_default();
+        self.scoped(|go| Expr::Block(statements.into_iter().map(|s| go.statement(s, None)).collect()))
+    }
+
+    fn optional_statement(&mut self, node: Option<Node<'_>>) -> Expr {
+        node.map_or(Expr::NOTHING, |node| self.statement(node, None))
+    }
+
+    fn statement(&mut self, node: Node<'_>, label: Option<Name>) -> Expr {
+        self.nested(|go| match node.kind() {
+            "expression_statement" | "go_statement" => go.optional(children(node).pop()),
+            "defer_statement" => Expr::Defer(Box::new(go.optional(children(node).pop()))),
+            "short_var_declaration" | "assignment_statement" => go.assignment(node),
+            "var_declaration" | "const_declaration" => {
+                Expr::Block(specs(node).into_iter().map(|spec| go.locals(spec)).collect())
+            }
+            "inc_statement" | "dec_statement" => {
+                let place = go.optional(children(node).pop());
+                go.builder.assign(place, Expr::UNKNOWN, position(node))
+            }
+            "return_statement" => go.return_statement(node),
+            "block" => go.statements(node),
+            "if_statement" => go.scoped(|go| go.if_statement(node)),
+            "for_statement" => go.scoped(|go| go.for_statement(node, label)),
+            "expression_switch_statement" | "type_switch_statement" | "select_statement" => {
+                go.scoped(|go| go.switch(node, label))
+            }
+            "labeled_statement" => {
+                let label = Some(go.field_text(node, "label").into());
+                children(node).get(1).map_or(Expr::NOTHING, |&inner| go.statement(inner, label))
+            }
+            "break_statement" | "continue_statement" => {
+                let label = children(node).pop().map(|label| go.text(label));
+                go.builder.jump(label, node.kind() == "continue_statement")
+            }
+            "send_statement" => Expr::Opaque(go.expressions(&children(node))),
+            "receive_statement" => {
+                let value = go.optional(field(node, "right"));
+                go.declare_all(&list(node, "left"), vec![value], &Path::new())
+            }
+            _ => Expr::NOTHING,
+        })
+    }
+
+    fn locals(&mut self, spec: Node<'_>) -> Expr {
+        let names = fields(spec, "name");
+        let mut values = self.expressions(&list(spec, "value"));
+        if values.is_empty() {
+            values = vec![Expr::Zero; names.len()];
+        }
+        self.declare_all(&names, values, &self.type_path(field(spec, "type")))
+    }
+
+    fn declare_all(&mut self, names: &[Node<'_>], values: Vec<Expr>, type_path: &Path) -> Expr {
+        let (mut steps, values) = self.one_each(names.len(), values);
+        for (&name, value) in names.iter().zip(values) {
+            let slot = self.builder.declare(self.text(name), type_path.clone());
+            steps.push(Expr::set(slot, value));
+        }
+        Expr::Block(steps)
+    }
+
+    fn assignment(&mut self, node: Node<'_>) -> Expr {
+        let (places, values) = (list(node, "left"), self.expressions(&list(node, "right")));
+        if node.kind() == "short_var_declaration" {
+            // A variable that `:=` only reassigns gets a new slot, which later code then reads.
+            return self.declare_all(&places, values, &Path::new());
+        }
+        let operator = self.field_text(node, "operator").trim_end_matches('=');
+        let (mut steps, values) = self.one_each(places.len(), values);
+        for (place, mut value) in self.expressions(&places).into_iter().zip(values) {
+            if !operator.is_empty() {
+                value = comparison(operator, place.clone(), value);
+            }
+            steps.push(self.builder.assign(place, value, position(node)));
+        }
+        Expr::Block(steps)
+    }
+
+    /// One value for each of `count` places, and the steps that come before any place is set.
+    fn one_each(&mut self, count: usize, mut values: Vec<Expr>) -> (Vec<Expr>, Vec<Expr>) {
+        if count == 1 {
+            return (Vec::new(), values);
+        }
+        let slot = self.builder.temporary();
+        let held = || Expr::Local(slot);
+        let (whole, parts) = match &values[..] {
+            [Expr::Op(Op::Index, _)] => {
+                (values.remove(0), vec![held(), held().equals(Expr::Zero).negated()])
+            }
+            [Expr::Typed(..) | Expr::Opaque(_)] => (values.remove(0), vec![held(), Expr::UNKNOWN]),
+            _ => {
+                let whole = if values.len() == 1 { values.remove(0) } else { Expr::tuple(values) };
+                (whole, (0..count).map(|index| held().field(number(index))).collect())
+            }
+        };
+        (vec![Expr::set(slot, whole)], parts)
+    }
+
+    fn return_statement(&mut self, node: Node<'_>) -> Expr {
+        let mut values = self.expressions(&children(node).pop().map(children).unwrap_or_default());
+        let named = self.builder.innermost().named_results.clone();
+        let mut steps = Vec::new();
+        if !named.is_empty() {
+            // Deferred calls see the results under their names.
+            if !values.is_empty() {
+                (steps, values) = self.one_each(named.len(), values);
+                steps.extend(named.iter().zip(values).map(|(&slot, value)| Expr::set(slot, value)));
+            }
+            values = named.into_iter().map(Expr::Local).collect();
+        }
+        let value = if values.len() == 1 { values.remove(0) } else { Expr::tuple(values) };
+        steps.push(self.builder.return_value(value));
+        Expr::Block(steps)
+    }
+
+    fn if_statement(&mut self, node: Node<'_>) -> Expr {
+        let start = self.optional_statement(field(node, "initializer"));
+        let condition = self.optional(field(node, "condition"));
+        let then = self.optional_statement(field(node, "consequence"));
+        let otherwise = self.optional_statement(field(node, "alternative"));
+        Expr::Block(vec![start, Expr::branch(condition, then, otherwise)])
+    }
+
+    fn for_statement(&mut self, node: Node<'_>, label: Option<Name>) -> Expr {
+        let (mut before, mut each_turn) = (Vec::new(), Vec::new());
+        match children(node).first().copied().filter(|clause| clause.kind() != "block") {
+            Some(clause) if clause.kind() == "range_clause" => {
+                let (collection, turn) = (self.builder.temporary(), self.builder.temporary());
+                before.push(Expr::set(collection, self.optional(field(clause, "right"))));
+                each_turn.push(Expr::set(turn, Expr::UNKNOWN));
+                for (name, part) in list(clause, "left").into_iter().zip([Op::Key, Op::Element]) {
+                    let value = Expr::Op(part, vec![Expr::Local(collection), Expr::Local(turn)]);
+                    each_turn.push(self.declare_all(&[name], vec![value], &Path::new()));
+                }
+            }
+            Some(clause) if clause.kind() == "for_clause" => {
+                before.push(self.optional_statement(field(clause, "initializer")));
+                each_turn.push(self.optional_statement(field(clause, "update")));
+                each_turn.push(self.optional(field(clause, "condition")));
+            }
+            condition => each_turn.push(self.optional(condition)),
+        }
+        self.builder.enter_loop(label);
+        each_turn.push(self.optional_statement(field(node, "body")));
+        before.push(self.builder.leave(Expr::Block(each_turn)));
+        Expr::Block(before)
+    }
+
+    fn switch(&mut self, node: Node<'_>, label: Option<Name>) -> Expr {
+        let start = self.optional_statement(field(node, "initializer"));
+        let subject = self.builder.temporary();
+        let value = field(node, "value").map(|value| self.expression(value));
+        let has_subject = value.is_some();
+        let alias = list(node, "alias");
+        self.builder.enter_breakable(label);
+        let (mut arms, mut default) = (Vec::new(), Expr::NOTHING);
+        let mut falls_through = None::<Expr>;
+        for case in children(node).into_iter().filter(|child| child.kind().ends_with("_case")) {
+            let tests = self.expressions(&list(case, "value")).into_iter();
+            let compare = |test| if has_subject { Expr::Local(subject).equals(test) } else { test };
+            let tests = falls_through.take().into_iter().chain(tests.map(compare));
+            let test = tests.reduce(Expr::or).unwrap_or(Expr::UNKNOWN);
+            let body = self.scoped(|go| {
+                let narrowed = Expr::Local(subject).typed(go.type_path(field(case, "type")));
+                let alias = go.declare_all(&alias, vec![narrowed], &Path::new());
+                let received = go.optional_statement(field(case, "communication"));
+                Expr::Block(vec![alias, received, go.statements(case)])
+            });
+            if case.kind() == "default_case" {
+                default = body;
+            } else if self.text(case).trim_end().ends_with("fallthrough") {
+                falls_through = Some(test.clone());
+                arms.push((test.and(Expr::UNKNOWN), body));
+            } else {
+                arms.push((test, body));
+            }
+        }
+        let cases = self.builder.leave(Expr::cases(arms, default));
+        Expr::Block(vec![start, Expr::set(subject, value.unwrap_or(Expr::Zero)), cases])
+    }
+}

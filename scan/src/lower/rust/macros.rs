@@ -1,0 +1,133 @@
+//! Rust's macros. None is expanded: the formatting ones are known, and any other's arguments are run.
+
+use proc_macro2::{TokenStream, TokenTree};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Expr as Syntax, Lit, Macro, Pat, Token};
+
+use super::methods::displayed;
+use super::{Rust, attributes, name};
+use crate::ir::{Expr, Included, Name, Op, Position};
+use crate::lower::Lowering;
+
+/// The file that an `include!` names.
+pub fn included(call: &Macro) -> Option<Included> {
+    let parts = call.path.is_ident("include").then(|| attributes::strings(call.tokens.clone()))?;
+    match &parts[..] {
+        [file] => Some(Included::File(file.clone())),
+        [folder, file] if folder == "OUT_DIR" => {
+            Some(Included::Catalog(file.trim_start_matches('/').strip_suffix(".rs")?.to_owned()))
+        }
+        _ => None,
+    }
+}
+
+fn arguments(tokens: TokenStream) -> Option<Vec<Syntax>> {
+    let list = Punctuated::<Syntax, Token![,]>::parse_terminated.parse2(tokens).ok()?;
+    Some(list.into_iter().collect())
+}
+
+fn identifier(expression: &Syntax) -> Option<Name> {
+    let Syntax::Path(named) = expression else { return None };
+    named.path.get_ident().map(name)
+}
+
+impl Rust {
+    pub(super) fn macro_call(&mut self, call: &Macro) -> Expr {
+        let called = call.path.segments.last().map(|last| name(&last.ident)).unwrap_or_default();
+        if called == "matches" {
+            return self.matches_macro(call).unwrap_or(Expr::UNKNOWN);
+        }
+        let Some(arguments) = arguments(call.tokens.clone()) else {
+            return self.loose_tokens(call.tokens.clone());
+        };
+        match (&*called, &arguments[..]) {
+            ("format" | "format_args" | "anyhow" | "eyre", [format, values @ ..]) => self.format(format, values),
+            ("write" | "writeln", [buffer, format, values @ ..]) => {
+                let (buffer, text) = (self.expression(buffer), self.format(format, values));
+                self.append(buffer, text, Position::default())
+            }
+            ("concat", _) => Expr::Op(Op::Concat, self.expressions(&arguments)),
+            ("vec", _) => Expr::Op(Op::List, self.expressions(&arguments)),
+            ("panic" | "todo" | "unimplemented" | "unreachable" | "bail", _) => {
+                self.builder.return_value(Expr::Never)
+            }
+            _ => Expr::Opaque(self.expressions(&arguments)),
+        }
+    }
+
+    fn matches_macro(&mut self, call: &Macro) -> Option<Expr> {
+        let parts = |input: ParseStream<'_>| {
+            let (value, _): (Syntax, Token![,]) = (input.parse()?, input.parse()?);
+            let pattern = Pat::parse_multi_with_leading_vert(input)?;
+            let has_guard = input.peek(Token![if]);
+            input.parse::<TokenStream>().map(|_| (value, pattern, has_guard))
+        };
+        let (value, pattern, has_guard) = call.parse_body_with(parts).ok()?;
+        let value = self.expression(&value);
+        let test = self.scoped(|rust| rust.matches(&pattern, value));
+        Some(if has_guard { test.and(Expr::UNKNOWN) } else { test })
+    }
+
+    /// Runs, as branches, whatever is code in a macro with its own grammar, such as `select!`.
+    fn loose_tokens(&mut self, tokens: TokenStream) -> Expr {
+        let mut branches = Vec::new();
+        let mut scan = |input: ParseStream<'_>| {
+            while !input.is_empty() {
+                let code = if input.fork().parse::<Syntax>().is_ok() {
+                    let code = input.parse()?;
+                    self.expression(&code)
+                } else if let TokenTree::Group(group) = input.parse()? {
+                    self.nested(|rust| rust.loose_tokens(group.stream()))
+                } else {
+                    continue;
+                };
+                branches.push(Expr::branch(Expr::UNKNOWN, code, Expr::NOTHING));
+            }
+            Ok(())
+        };
+        (&mut scan).parse2(tokens).ok();
+        Expr::Opaque(branches)
+    }
+
+    fn format(&mut self, format: &Syntax, values: &[Syntax]) -> Expr {
+        let Syntax::Lit(syn::ExprLit { lit: Lit::Str(format), .. }) = format else {
+            return Expr::Opaque(self.expressions(values));
+        };
+        let values: Vec<(Option<Name>, Expr)> = (values.iter())
+            .map(|value| match value {
+                Syntax::Assign(named) => (identifier(&named.left), self.expression(&named.right)),
+                _ => (None, self.expression(value)),
+            })
+            .collect();
+        let (format, mut parts, mut in_order) = (format.value(), Vec::new(), values.iter());
+        let mut rest = &*format;
+        while let Some(brace) = rest.find(['{', '}']) {
+            let (sign, after) = rest[brace..].split_at(1);
+            if let Some(after) = after.strip_prefix(sign) {
+                parts.push(Expr::Text(rest[..=brace].into()));
+                rest = after;
+                continue;
+            }
+            parts.push(Expr::Text(rest[..brace].into()));
+            let (placeholder, after) = after.split_once('}').unwrap_or((after, ""));
+            let (argument, style) = placeholder.split_once(':').unwrap_or((placeholder, ""));
+            let given = match argument.parse::<usize>() {
+                _ if argument.is_empty() => in_order.next(),
+                Ok(index) => values.get(index),
+                Err(_) => values.iter().find(|(name, _)| name.as_deref() == Some(argument)),
+            };
+            let value = match given {
+                Some((_, value)) => value.clone(),
+                None => self.named(vec![argument.into()], Position::default()),
+            };
+            let text = if style.ends_with('?') { Expr::Op(Op::Debug, vec![value]) } else { displayed(value) };
+            // A lone argument is the message itself.
+            let is_alone = format.len() == placeholder.len() + 2;
+            parts.push(if is_alone { text } else { Expr::Op(Op::Shown, vec![text]) });
+            rest = after;
+        }
+        parts.push(Expr::Text(rest.into()));
+        Expr::Op(Op::Concat, parts)
+    }
+}

@@ -1,0 +1,69 @@
+//! Rust's method calls, and the few of the standard library's that are control flow or change a value.
+
+use syn::Token;
+use syn::punctuated::Punctuated;
+
+use super::{Rust, name, position};
+use crate::ir::{Call, Expr, Op, Position};
+
+impl Rust {
+    pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Expr {
+        let (method, position) = (name(&call.method), position(call.method.span()));
+        let (receiver, mut arguments) = (self.expression(&call.receiver), self.expressions(&call.args));
+        let is_variable = matches!(receiver, Expr::Local(_));
+        match (&*method, arguments.len()) {
+            ("unwrap", 0) | ("expect", 1) => self.unwrap_or(receiver, Expr::Never),
+            ("unwrap_or_default", 0) => self.unwrap_or(receiver, Expr::Zero),
+            ("unwrap_or", 1) => self.unwrap_or(receiver, arguments.remove(0)),
+            ("unwrap_or_else", 1) => self.unwrap_or(receiver, arguments.remove(0).call(arguments, position)),
+            ("is_none", 0) => receiver.is_variant("None"),
+            ("is_some", 0) => receiver.is_variant("None").negated(),
+            ("is_err", 0) => receiver.is_variant("Err"),
+            ("is_ok", 0) => receiver.is_variant("Err").negated(),
+            ("is_empty", 0) => receiver.equals(Expr::Zero),
+            ("push_str" | "write_str" | "pad", 1) if is_variable => self.append(receiver, arguments.remove(0), position),
+            ("fmt", 1) => self.append(arguments.remove(0), receiver, position),
+            ("push", 1) if is_variable => {
+                let longer = Expr::Op(Op::Join, vec![receiver.clone(), Expr::Op(Op::List, arguments)]);
+                self.builder.assign(receiver, longer, position)
+            }
+            _ => {
+                let callee = receiver.field(self.builder.mention(method));
+                self.lending_call(callee, arguments, &call.args, position)
+            }
+        }
+    }
+
+    pub(super) fn lending_call(
+        &mut self,
+        callee: Expr,
+        arguments: Vec<Expr>,
+        written: &Punctuated<syn::Expr, Token![,]>,
+        position: Position,
+    ) -> Expr {
+        let lent = written.iter().zip(&arguments).filter_map(|pair| match pair {
+            (syn::Expr::Reference(borrow), Expr::Local(slot)) if borrow.mutability.is_some() => Some(*slot),
+            _ => None,
+        });
+        let lent = lent.collect();
+        Expr::Call(Box::new(Call { callee, arguments, is_spread: false, lent, position }))
+    }
+
+    /// What an `Option` or a `Result` holds, or else `fallback`.
+    pub(super) fn unwrap_or(&mut self, value: Expr, fallback: Expr) -> Expr {
+        let slot = self.builder.temporary();
+        let held = || Expr::Local(slot);
+        let is_empty = held().is_variant("None").or(held().is_variant("Err"));
+        Expr::Block(vec![Expr::set(slot, value), Expr::branch(is_empty.negated(), held().field("0"), fallback)])
+    }
+
+    /// Adds `value` as text to the end of `buffer`.
+    pub(super) fn append(&mut self, buffer: Expr, value: Expr, position: Position) -> Expr {
+        let longer = Expr::Op(Op::Concat, vec![buffer.clone(), displayed(value)]);
+        self.builder.assign(buffer, longer, position)
+    }
+}
+
+pub fn displayed(value: Expr) -> Expr {
+    value.field("to_string").call(Vec::new(), Position::default())
+}

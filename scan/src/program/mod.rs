@@ -1,0 +1,167 @@
+//! All the lowered files, indexed: what a name refers to, and which methods a call can reach.
+
+mod methods;
+mod names;
+mod vendor;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+pub use names::Item;
+
+use crate::ir::{Function, FunctionKind, Language, Name, Position, Slot, Stored, TypeDecl, Variable};
+use crate::sources::File;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId {
+    pub file: usize,
+    pub index: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ModuleId {
+    file: usize,
+    index: usize,
+}
+
+/// A position in a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Place {
+    pub function: FunctionId,
+    pub position: Position,
+}
+
+/// The full name of a type or another item, whether or not its source is here.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Qualified {
+    pub scope: Name,
+    pub name: Name,
+}
+
+#[derive(Default)]
+pub struct Program {
+    pub files: Vec<File>,
+    modules: FxHashMap<Name, Vec<ModuleId>>,
+    items: FxHashMap<Qualified, Vec<FunctionId>>,
+    types: FxHashMap<Qualified, (usize, usize)>,
+    /// The scopes that have an item of each name.
+    scopes_with: FxHashMap<Name, Vec<Name>>,
+    /// Every method of each name, with its type.
+    methods: FxHashMap<Name, Vec<(Qualified, FunctionId)>>,
+    methods_of: FxHashMap<Qualified, Vec<FunctionId>>,
+    mentioners: FxHashMap<Name, Vec<FunctionId>>,
+    vendors: Vec<PathBuf>,
+    vendored: RefCell<FxHashMap<Name, FxHashMap<Name, Name>>>,
+    stores: FxHashMap<Name, Vec<(usize, usize)>>,
+    unnamed_packages: Vec<Name>,
+}
+
+impl Program {
+    pub fn new(files: Vec<File>, vendors: Vec<PathBuf>) -> Self {
+        let mut program = Self { vendors, ..Self::default() };
+        files.iter().enumerate().for_each(|(index, file)| program.index_names(index, file));
+        program.files = files;
+        program.find_unnamed_packages();
+        let owned = |id| {
+            let function: &Function = program.function(id);
+            Some((function.name.clone(), program.type_named(program.module_of(id), &function.owner)?, id))
+        };
+        for (name, owner, id) in program.functions().filter_map(owned).collect::<Vec<_>>() {
+            program.methods.entry(name).or_default().push((owner.clone(), id));
+            program.methods_of.entry(owner).or_default().push(id);
+        }
+        program
+    }
+
+    fn index_names(&mut self, file: usize, File { unit, .. }: &File) {
+        let mut qualified = |module: usize, name: &Name| {
+            let scope = unit.modules[module].scope.clone();
+            self.scopes_with.entry(name.clone()).or_default().push(scope.clone());
+            Qualified { scope, name: name.clone() }
+        };
+        for (index, declared) in unit.types.iter().enumerate() {
+            self.types.insert(qualified(declared.module, &declared.name), (file, index));
+        }
+        for (index, function) in unit.functions.iter().enumerate() {
+            let id = FunctionId { file, index };
+            if function.owner.is_empty() && !function.name.is_empty() {
+                self.items.entry(qualified(function.module, &function.name)).or_default().push(id);
+            }
+            for name in &function.mentions {
+                self.mentioners.entry(name.clone()).or_default().push(id);
+            }
+        }
+        for (index, module) in unit.modules.iter().enumerate() {
+            self.modules.entry(module.scope.clone()).or_default().push(ModuleId { file, index });
+        }
+        for (index, (field, _)) in unit.stores.iter().enumerate() {
+            self.stores.entry(field.clone()).or_default().push((file, index));
+        }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        let of_file = |(file, File { unit, .. }): (usize, &File)| {
+            (0..unit.functions.len()).map(move |index| FunctionId { file, index })
+        };
+        self.files.iter().enumerate().flat_map(of_file)
+    }
+
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.files[id.file].unit.functions[id.index]
+    }
+
+    pub fn file(&self, id: FunctionId) -> &File {
+        &self.files[id.file]
+    }
+
+    pub fn language(&self, id: FunctionId) -> Language {
+        self.file(id).language
+    }
+
+    pub fn module_of(&self, id: FunctionId) -> ModuleId {
+        ModuleId { file: id.file, index: self.function(id).module }
+    }
+
+    /// The function itself, or the one that a closure is written in.
+    pub fn outermost(&self, id: FunctionId) -> FunctionId {
+        match self.function(id).kind {
+            FunctionKind::Closure { parent } => FunctionId { index: parent, ..id },
+            _ => id,
+        }
+    }
+
+    pub fn variable(&self, id: FunctionId, slot: Slot) -> &Variable {
+        &self.function(self.outermost(id)).variables[slot]
+    }
+
+    pub fn declaration(&self, of_type: &Qualified) -> Option<(ModuleId, &TypeDecl)> {
+        let &(file, index) = self.types.get(of_type)?;
+        let declared = &self.files[file].unit.types[index];
+        Some((ModuleId { file, index: declared.module }, declared))
+    }
+
+    pub fn mentioning(&self, name: &str) -> &[FunctionId] {
+        self.mentioners.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The functions that may call `id`: those that use its name, or a field's that it is kept in.
+    pub fn possible_callers(&self, id: FunctionId) -> Vec<FunctionId> {
+        let outermost = self.outermost(id);
+        let name = &self.function(outermost).name;
+        let mut callers = self.mentioning(name).to_vec();
+        callers.extend((outermost != id).then_some(outermost));
+        let mut files: Vec<_> = callers.iter().map(|caller| caller.file).collect();
+        files.sort_unstable();
+        files.dedup();
+        for (field, stored) in files.iter().flat_map(|&file| &self.files[file].unit.stores) {
+            let is_this = match stored {
+                Stored::Closure(index) => outermost != id && *index == id.index,
+                Stored::Named(stored) => stored == name && field != name,
+            };
+            callers.extend(if is_this { self.mentioning(field) } else { &[] });
+        }
+        callers
+    }
+}

@@ -1,0 +1,135 @@
+//! What a scan finds. The serialised form is `evcat scan --format json`, so its keys are public.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use evcat_codegen::model::{EventType, ParamType, Template};
+use evcat_codegen::source::{SourceFile, Span};
+use serde::{Serialize, Serializer};
+
+use crate::ir::Position;
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    pub sites: Vec<Site>,
+    pub unresolved: Vec<Unresolved>,
+    /// Files that could not be read or parsed, whole or in part.
+    pub skipped: Vec<Skipped>,
+    /// How many files were read.
+    pub files: usize,
+    /// Every function, if [`Options::traces_callers`](crate::Options::traces_callers).
+    #[serde(skip)]
+    pub functions: Vec<Function>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    #[serde(skip)]
+    pub span: Span,
+}
+
+/// One event with one wording, at the call that names its reason.
+#[derive(Serialize)]
+pub struct Site {
+    #[serde(flatten)]
+    pub location: Location,
+    pub function: String,
+    pub reason: String,
+    #[serde(rename = "type")]
+    pub event_type: EventType,
+    pub message: Message,
+    #[serde(skip)]
+    pub path: PathBuf,
+    /// The function where it starts, and then those that it passes through, as indexes into [`Report::functions`].
+    #[serde(skip)]
+    pub through: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub struct Message {
+    pub template: Template,
+    pub params: Vec<(String, ParamType)>,
+}
+
+#[derive(Serialize)]
+pub struct Unresolved {
+    #[serde(flatten)]
+    pub location: Location,
+    pub function: String,
+    pub why: String,
+    /// What the reason is known to look like.
+    #[serde(skip)]
+    pub reason: Template,
+}
+
+#[derive(Serialize)]
+pub struct Skipped {
+    #[serde(flatten)]
+    pub location: Location,
+    pub why: String,
+}
+
+pub struct Function {
+    pub name: String,
+    pub path: PathBuf,
+    pub callers: Vec<usize>,
+}
+
+impl Report {
+    /// Sorts by place, and joins what was found by several ways.
+    pub(crate) fn tidy(&mut self) {
+        let key = |site: &Site| {
+            let wording = site.message.template.to_source(|_| String::new());
+            (site.location.file.clone(), site.location.line, site.reason.clone(), site.event_type, wording)
+        };
+        self.sites.sort_by_cached_key(key);
+        self.sites.dedup_by(|later, first| {
+            let is_repeat = key(later) == key(first);
+            first.through.extend(later.through.iter().filter(|_| is_repeat));
+            is_repeat
+        });
+        let key = |site: &Unresolved| (site.location.file.clone(), site.location.line, site.why.clone());
+        self.unresolved.sort_by_cached_key(key);
+        self.unresolved.dedup_by_key(|site| key(site));
+    }
+
+    /// The indexes of the functions that lead to any of `sites`.
+    pub fn leading_to<'a>(&self, sites: impl IntoIterator<Item = &'a Site>) -> BTreeSet<usize> {
+        let mut pending: Vec<_> = sites.into_iter().flat_map(|site| site.through.clone()).collect();
+        let mut found = BTreeSet::new();
+        while let Some(function) = pending.pop() {
+            if found.insert(function) {
+                pending.extend(&self.functions[function].callers);
+            }
+        }
+        found
+    }
+}
+
+impl Location {
+    pub(crate) fn new(file: &Arc<SourceFile>, position: Position) -> Self {
+        Self { file: file.path.clone(), line: position.line, span: file.line_span(position.line) }
+    }
+}
+
+impl Skipped {
+    pub(crate) fn new(file: &Arc<SourceFile>, position: Position, why: String) -> Self {
+        Self { location: Location::new(file, position), why }
+    }
+}
+
+impl Message {
+    /// Whether nothing is known of the wording.
+    pub fn is_free(&self) -> bool {
+        self.template.fixed_len() == 0
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.template)
+    }
+}

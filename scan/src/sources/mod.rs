@@ -1,0 +1,190 @@
+//! Finds and lowers the files under the roots, and then those that they import.
+
+mod crates;
+mod go_modules;
+mod walk;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use evcat_codegen::diagnostic::Diagnostics;
+use evcat_codegen::emit::{self, header};
+use evcat_codegen::load::Loader;
+use evcat_codegen::model::Catalog;
+use evcat_codegen::read::encoding;
+use evcat_codegen::source::SourceFile;
+use evcat_codegen::{Error, paths, project};
+use rayon::prelude::*;
+use smol_str::format_smolstr;
+
+pub use go_modules::UNNAMED_MODULE;
+
+use crate::ir::{Import, Included, Language, Module, Name, Position, Unit};
+use crate::lower::{self, SyntaxError};
+use crate::{Options, Progress, Skipped};
+
+pub struct File {
+    pub path: PathBuf,
+    pub source: Arc<SourceFile>,
+    pub language: Language,
+    pub unit: Unit,
+    /// Other files count only as far as these reach into them.
+    pub is_in_roots: bool,
+    /// Whether evcat generated it from a catalog.
+    pub is_generated: bool,
+}
+
+pub struct Sources {
+    pub files: Vec<File>,
+    pub skipped: Vec<Skipped>,
+    /// Go's `vendor` folders, which are read for constants only.
+    pub vendors: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+struct Finder {
+    modules: go_modules::Modules,
+    crates: crates::Crates,
+    seen_files: HashSet<PathBuf>,
+    seen_packages: HashSet<Name>,
+    /// Each file that is still to read, with its scope.
+    pending: Vec<(PathBuf, Name)>,
+}
+
+pub fn load(roots: &[PathBuf], options: &Options<'_>) -> Result<Sources, Error> {
+    let mut finder = Finder::default();
+    let (mut files, mut skipped) = (Vec::<File>::new(), Vec::new());
+    for root in roots {
+        walk::source_files(root, &mut skipped)?.into_iter().for_each(|path| finder.add(path, None));
+    }
+    let mut is_in_roots = true;
+    while !finder.pending.is_empty() {
+        let batch = std::mem::take(&mut finder.pending);
+        (options.progress)(Progress::Found(batch.len()));
+        let read = |(path, scope)| {
+            let outcome = read(path, scope, is_in_roots);
+            (options.progress)(Progress::Read);
+            outcome
+        };
+        for (file, problem) in batch.into_par_iter().map(read).collect::<Vec<_>>() {
+            skipped.extend(problem);
+            files.extend(file.map(|file| finder.follow_imports(file)));
+        }
+        is_in_roots = false;
+    }
+    let test_scopes: Vec<_> = files.iter().flat_map(|f| f.unit.test_scopes.clone()).collect();
+    files.retain(|file| {
+        let scope = file.unit.modules.first().map_or("", |module| &module.scope);
+        let is_inside = |outer: &Name| scope.strip_prefix(&**outer).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"));
+        !test_scopes.iter().any(is_inside)
+    });
+    files.extend(generated_by_build_scripts(&files, &finder.crates.catalogs, options.catalogs));
+    Ok(Sources { files, skipped, vendors: finder.modules.vendors })
+}
+
+impl Finder {
+    fn add(&mut self, path: PathBuf, scope: Option<Name>) {
+        if self.seen_files.insert(path.clone()) {
+            let scope = scope.unwrap_or_else(|| match walk::language(&path) {
+                Some(Language::Go) => self.modules.package_of(paths::folder_of(&path)),
+                _ => self.crates.module_of(&path),
+            });
+            self.pending.push((path, scope));
+        }
+    }
+
+    fn follow_imports(&mut self, mut file: File) -> File {
+        if file.language == Language::Go {
+            let imports = file.unit.modules.iter().flat_map(|module| &module.imports);
+            let imported = imports.map(|(Import::Named { target, .. } | Import::Glob(target))| &target[0]);
+            // A root may be one file, whose constants are in the rest of its package.
+            for package in imported.chain(file.unit.modules.iter().map(|module| &module.scope)) {
+                if self.seen_packages.insert(package.clone())
+                    && let Some(folder) = self.modules.folder_of(package)
+                {
+                    walk::package_files(&folder).into_iter().for_each(|path| self.add(path, Some(package.clone())));
+                }
+            }
+            return file;
+        }
+        for folder in std::mem::take(&mut self.crates.unread) {
+            let found = walk::source_files(&folder, &mut Vec::new());
+            found.into_iter().flatten().for_each(|path| self.add(path, None));
+        }
+        for (scope, included) in &file.unit.includes {
+            let target = match included {
+                Included::Catalog(name) => generated_scope(name),
+                Included::File(name) => {
+                    let path = paths::absolute(&paths::resolve(paths::folder_of(&file.path), name));
+                    let target = self.crates.module_of(&path);
+                    if path.is_file() {
+                        self.add(path, Some(target.clone()));
+                    }
+                    target
+                }
+            };
+            let imports = vec![Import::Glob(target.split("::").map(Name::from).collect())];
+            file.unit.modules.push(Module { scope: scope.clone(), imports });
+        }
+        file
+    }
+}
+
+fn read(path: PathBuf, scope: Name, is_in_roots: bool) -> (Option<File>, Option<Skipped>) {
+    let shown = paths::display(&path);
+    let source = match read_text(&path) {
+        Ok(source) => source,
+        Err(problem) => {
+            let source = SourceFile::new(shown, "");
+            return (None, Some(Skipped::new(&source, Position { line: 1, column: 1 }, problem)));
+        }
+    };
+    let language = walk::language(&path).unwrap_or(Language::Rust);
+    let (unit, error) = match language {
+        Language::Go if walk::is_go_test_support(&source.text) => return (None, None),
+        Language::Go => lower::go::lower(&source.text, scope),
+        Language::Rust => lower::rust::lower(&source.text, scope),
+    };
+    let problem = error.map(|SyntaxError { position, problem }| Skipped::new(&source, position, problem));
+    let is_generated = header::is_generated(&source.text);
+    (Some(File { path, source, language, unit, is_in_roots, is_generated }), problem)
+}
+
+pub fn read_text(path: &Path) -> Result<Arc<SourceFile>, String> {
+    let mut problems = Diagnostics::default();
+    let source = encoding::read(path, &mut problems).map_err(|error| error.to_string())?;
+    // A comment in Latin-1 is no reason to miss the file's events.
+    let lossy = || {
+        let bytes = fs::read(path).ok().filter(|bytes| !bytes.contains(&0))?;
+        encoding::decode(paths::display(path), String::from_utf8_lossy(&bytes).as_bytes().into(), &mut Diagnostics::default())
+    };
+    source.or_else(lossy).ok_or_else(|| problems.iter().map(|found| &*found.message).collect())
+}
+
+fn generated_scope(catalog: &str) -> Name {
+    format_smolstr!("{catalog} catalog")
+}
+
+/// What build scripts would generate, so that it is followed like any other code.
+fn generated_by_build_scripts(files: &[File], named_in_scripts: &[PathBuf], given: &[&Catalog]) -> Vec<File> {
+    if !files.iter().any(|file| file.language == Language::Rust) {
+        return Vec::new();
+    }
+    let load = |path: &PathBuf| {
+        let mut loader = Loader::default();
+        let file = loader.read(path).ok()??;
+        loader.catalog(path, &file).filter(|_| !loader.diagnostics.has_errors())
+    };
+    let found: Vec<_> = named_in_scripts.iter().filter_map(load).collect();
+    let mut names = HashSet::new();
+    let catalogs = given.iter().copied().chain(&found).filter(|catalog| names.insert(catalog.name.as_str()));
+    let generate = |catalog: &Catalog| {
+        let text = emit::rust::render(catalog, &project::Options::default());
+        let (unit, _) = lower::rust::lower(&text, generated_scope(&catalog.name));
+        let source = SourceFile::new(format!("{}.rs", catalog.name), text);
+        File { path: PathBuf::new(), source, language: Language::Rust, unit, is_in_roots: false, is_generated: true }
+    };
+    catalogs.map(generate).collect()
+}

@@ -1,0 +1,94 @@
+//! Which files are a controller's own code.
+
+use std::path::{Path, PathBuf};
+
+use evcat_codegen::source::SourceFile;
+use evcat_codegen::{Error, paths};
+use ignore::WalkBuilder;
+
+use crate::Skipped;
+use crate::ir::{Language, Position};
+
+const OTHER_CODE: &[&str] = &["node_modules", "third_party", "vendor"];
+/// As a folder's or file's name, or as its first or last word.
+const TEST_WORDS: &[&str] = &["fake", "fakes", "mock", "mocks", "testdata", "testing", "testutil", "testutils"];
+const TEST_FOLDERS: &[&str] = &["e2e", "test", "tests"];
+
+pub fn language(path: &Path) -> Option<Language> {
+    match path.extension()?.to_str()? {
+        "go" => Some(Language::Go),
+        "rs" => Some(Language::Rust),
+        _ => None,
+    }
+}
+
+/// The source files under `root`, in a fixed order. The root itself is never left out.
+pub fn source_files(root: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<PathBuf>, Error> {
+    root.metadata().map_err(|error| Error::io("read", root, &error))?;
+    let mut files = Vec::new();
+    for entry in walker(&paths::absolute(root)).build() {
+        match entry {
+            Ok(entry) if language(entry.path()).is_some() && entry.path().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let place = SourceFile::new(paths::display(root), "");
+                skipped.push(Skipped::new(&place, Position { line: 1, column: 1 }, error.to_string()));
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// The files of a Go package that was imported.
+pub fn package_files(folder: &Path) -> Vec<PathBuf> {
+    if is_test_double(folder) {
+        return Vec::new();
+    }
+    let entries = walker(folder).max_depth(Some(1)).build().flatten().map(ignore::DirEntry::into_path);
+    entries.filter(|path| language(path) == Some(Language::Go)).collect()
+}
+
+fn walker(root: &Path) -> WalkBuilder {
+    let mut walker = WalkBuilder::new(root);
+    // Not the user's own settings, so that every machine scans the same files.
+    walker.git_global(false).git_exclude(false).sort_by_file_name(Ord::cmp);
+    walker.require_git(root.ancestors().any(|folder| folder.join(".git").exists()));
+    walker.filter_entry(|entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        !is_left_out(entry.path(), is_folder)
+    });
+    walker
+}
+
+fn is_left_out(path: &Path, is_folder: bool) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let beside = |other| path.with_file_name(other).exists();
+    let is_cargo_extra = match &*name {
+        "target" | "build.rs" => beside("Cargo.toml"),
+        "benches" | "examples" => beside("Cargo.toml") && beside("src") && !holds_crates(path),
+        _ => false,
+    };
+    let is_test = if is_folder { TEST_FOLDERS.contains(&&*name) } else { name.ends_with("_test.go") || name == "tests.rs" };
+    is_test || is_cargo_extra || is_test_double(path) || name.starts_with('_') || OTHER_CODE.contains(&&*name)
+}
+
+fn holds_crates(folder: &Path) -> bool {
+    folder.read_dir().into_iter().flatten().flatten().any(|entry| entry.path().join("Cargo.toml").exists())
+}
+
+fn is_test_double(path: &Path) -> bool {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let words = [name.split(['_', '-']).next(), name.rsplit(['_', '-']).next()];
+    words.into_iter().flatten().any(|word| TEST_WORDS.contains(&word))
+}
+
+/// Whether a Go file is left out of builds, or imports a test framework.
+pub fn is_go_test_support(text: &str) -> bool {
+    let mut head = text.lines().map(str::trim).take_while(|line| !line.starts_with("func "));
+    head.any(|line| {
+        let import = line.strip_prefix("import ").unwrap_or(line).trim_start_matches(". ");
+        ["//go:build ignore", "// +build ignore"].contains(&line)
+            || import == "\"testing\""
+            || import.starts_with("\"github.com/onsi/ginkgo")
+    })
+}
