@@ -14,3 +14,7 @@ outputs:
   flow-svg: generated/{name}/flow.svg
   json: generated/{name}/catalog.json
   schemas: generated
+
+scan:
+  roots:
+    glance: [examples/glance-controller]

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use evcat_codegen::emit::Target;
 
-use crate::commands::{audit, explain, generate, init, print, validate};
+use crate::commands::{audit, explain, generate, init, print, scan, validate};
 use crate::report::Format;
 
 /// One YAML catalog of a controller's Kubernetes events becomes typed code, a reference page, alert
@@ -48,6 +48,11 @@ pub enum Command {
     /// Say what a reason or a pasted message means
     #[command(after_help = "Example:\n  evcat explain \"Widget web is ready\"")]
     Explain(explain::Explain),
+    /// List the events that Go or Rust source emits, or compare them with a catalog
+    #[command(
+        after_help = "Example:\n  evcat scan internal/controller --catalog catalog/widget.yaml"
+    )]
+    Scan(scan::Scan),
     /// Hold a cluster's events against the catalogs
     #[command(after_help = "Example:\n  kubectl get events -A -o json | evcat audit")]
     Audit(audit::AuditEvents),
@@ -62,6 +67,7 @@ impl Command {
         match self {
             Self::Validate(command) => command.reporting.format,
             Self::Generate(command) | Self::Check(command) => command.reporting.format,
+            Self::Scan(command) => command.reporting.format,
             Self::Audit(command) => command.reporting.format,
             Self::Explain(command) => command.format.into(),
             _ => Format::Text,

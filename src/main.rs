@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod console;
 mod report;
+mod scanning;
 mod workspace;
 
 use std::process::ExitCode;

@@ -3,6 +3,8 @@
 use clap::ValueEnum;
 use evcat_codegen::Error;
 use evcat_codegen::diagnostic::Diagnostics;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::console;
 
@@ -43,6 +45,16 @@ pub fn findings(diagnostics: &Diagnostics, format: Format) -> Result<Outcome, Er
         Format::Github => console::print(&diagnostics.to_github())?,
         Format::Sarif => console::print_json(&diagnostics.to_sarif())?,
     }
+    Ok(Outcome::of(diagnostics))
+}
+
+/// Prints one JSON object with the keys of `result` and those of the findings.
+pub fn json_with(result: &impl Serialize, diagnostics: &Diagnostics) -> Result<Outcome, Error> {
+    let mut all = diagnostics.to_json();
+    if let (Value::Object(all), Value::Object(result)) = (&mut all, json!(result)) {
+        all.extend(result);
+    }
+    console::print_json(&all)?;
     Ok(Outcome::of(diagnostics))
 }
 

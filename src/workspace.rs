@@ -14,6 +14,7 @@ pub struct Workspace {
     pub catalogs: Vec<Catalog>,
     /// Warnings only: an error fails the loading.
     pub diagnostics: Diagnostics,
+    pub has_every_catalog: bool,
 }
 
 impl Workspace {
@@ -30,7 +31,24 @@ impl Workspace {
         let mut seen = HashSet::new();
         paths.retain(|path| seen.insert(evcat_codegen::paths::absolute(path)));
         let catalogs = loader.catalogs(&paths, &project)?;
-        Ok(Self { project, catalogs, diagnostics: loader.diagnostics })
+        let has_every_catalog = named.is_empty();
+        Ok(Self { project, catalogs, diagnostics: loader.diagnostics, has_every_catalog })
+    }
+
+    /// Loads the project file alone.
+    pub fn without_catalogs(project_file: Option<&Path>) -> Result<Self, Error> {
+        let mut loader = Loader::default();
+        let project = project(project_file, &mut loader)?;
+        let catalogs = loader.catalogs(&[], &project)?;
+        Ok(Self { project, catalogs, diagnostics: loader.diagnostics, has_every_catalog: false })
+    }
+
+    /// Gives findings the levels that the project and the command line ask for.
+    pub fn settle(&self, found: &mut Diagnostics, deny_warnings: bool) {
+        found.settle(&self.project.lints);
+        if deny_warnings {
+            found.deny_warnings();
+        }
     }
 }
 

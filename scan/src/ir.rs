@@ -137,7 +137,9 @@ pub enum FunctionKind {
     /// A constant or a global variable: its body gives its value.
     Constant,
     /// Written inside the function with this index.
-    Closure { parent: usize },
+    Closure {
+        parent: usize,
+    },
 }
 
 #[derive(Debug)]
@@ -180,7 +182,10 @@ pub struct TypeDecl {
 #[derive(Debug)]
 pub enum Import {
     /// Without an alias, a Go package goes by its own name.
-    Named { alias: Option<Name>, target: Path },
+    Named {
+        alias: Option<Name>,
+        target: Path,
+    },
     Glob(Path),
 }
 

@@ -6,6 +6,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+pub mod drift;
 mod flow;
 mod ir;
 mod lower;
@@ -47,7 +48,8 @@ pub enum Progress {
 /// Lists the events that the code under `roots` emits, itself or through what it calls.
 pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
-    let threads = threads.map_err(|error| Error::usage(format!("cannot start threads: {error}")))?;
+    let threads =
+        threads.map_err(|error| Error::usage(format!("cannot start threads: {error}")))?;
     threads.install(|| {
         let sources = sources::load(roots, options)?;
         let program = Program::new(sources.files, sources.vendors);
@@ -60,7 +62,8 @@ pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
 
 fn collect(program: &Program, options: &Options<'_>, report: &mut Report) {
     let mut callers = Callers::new(program);
-    let indexes: HashMap<_, _> = program.functions().filter(|_| options.traces_callers).zip(0..).collect();
+    let indexes: HashMap<_, _> =
+        program.functions().filter(|_| options.traces_callers).zip(0..).collect();
     let name = |function| program.function(program.outermost(function)).name.to_string();
     let locate = |place: Place| Location::new(&program.file(place.function).source, place.position);
     for (root, verdict) in Analysis::new(program, options.wrappers).verdicts() {
@@ -70,14 +73,32 @@ fn collect(program: &Program, options: &Options<'_>, report: &mut Report) {
         match verdict {
             Verdict::Event { place, reason, event_type, message, through } => {
                 let through = through.into_iter().chain([root]).filter(|_| options.traces_callers);
-                let through: Vec<FunctionId> = through.map(|function| program.outermost(function)).collect();
+                let through: Vec<FunctionId> =
+                    through.map(|function| program.outermost(function)).collect();
                 callers.trace(options.traces_callers.then_some(root));
                 let through = through.iter().map(|function| indexes[function]).collect();
-                let (location, function, path) = (locate(place), name(place.function), program.file(place.function).path.clone());
-                report.sites.push(Site { location, function, reason, event_type, message, path, through });
+                let (location, function, path) = (
+                    locate(place),
+                    name(place.function),
+                    program.file(place.function).path.clone(),
+                );
+                report.sites.push(Site {
+                    location,
+                    function,
+                    reason,
+                    event_type,
+                    message,
+                    path,
+                    through,
+                });
             }
             Verdict::Unresolved { place, why, reason, .. } => {
-                report.unresolved.push(Unresolved { location: locate(place), function: name(place.function), why, reason });
+                report.unresolved.push(Unresolved {
+                    location: locate(place),
+                    function: name(place.function),
+                    why,
+                    reason,
+                });
             }
             Verdict::Open(_) => {}
         }
@@ -85,8 +106,15 @@ fn collect(program: &Program, options: &Options<'_>, report: &mut Report) {
     let function = |id| Function {
         name: program.function(id).name.to_string(),
         path: program.file(id).path.clone(),
-        callers: callers.known.get(&id).into_iter().flatten().map(|caller| indexes[caller]).collect(),
+        callers: callers
+            .known
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .map(|caller| indexes[caller])
+            .collect(),
     };
-    report.functions = program.functions().filter(|_| options.traces_callers).map(function).collect();
+    report.functions =
+        program.functions().filter(|_| options.traces_callers).map(function).collect();
     report.tidy();
 }

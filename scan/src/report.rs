@@ -1,13 +1,17 @@
 //! What a scan finds. The serialised form is `evcat scan --format json`, so its keys are public.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use evcat_codegen::diagnostic::{Code, Diagnostic, Diagnostics};
+use evcat_codegen::emit::text::one_line;
 use evcat_codegen::model::{EventType, ParamType, Template};
 use evcat_codegen::source::{SourceFile, Span};
 use serde::{Serialize, Serializer};
 
+use crate::drift::is_suppressed;
 use crate::ir::Position;
 
 #[derive(Default, Serialize)]
@@ -83,7 +87,13 @@ impl Report {
     pub(crate) fn tidy(&mut self) {
         let key = |site: &Site| {
             let wording = site.message.template.to_source(|_| String::new());
-            (site.location.file.clone(), site.location.line, site.reason.clone(), site.event_type, wording)
+            (
+                site.location.file.clone(),
+                site.location.line,
+                site.reason.clone(),
+                site.event_type,
+                wording,
+            )
         };
         self.sites.sort_by_cached_key(key);
         self.sites.dedup_by(|later, first| {
@@ -91,9 +101,37 @@ impl Report {
             first.through.extend(later.through.iter().filter(|_| is_repeat));
             is_repeat
         });
-        let key = |site: &Unresolved| (site.location.file.clone(), site.location.line, site.why.clone());
+        let key =
+            |site: &Unresolved| (site.location.file.clone(), site.location.line, site.why.clone());
         self.unresolved.sort_by_cached_key(key);
         self.unresolved.dedup_by_key(|site| key(site));
+    }
+
+    /// Adds the lists of another scan. Its functions are left behind.
+    pub fn absorb(&mut self, other: Self) {
+        self.sites.extend(other.sites);
+        self.unresolved.extend(other.unresolved);
+        self.skipped.extend(other.skipped);
+        self.files += other.files;
+        self.tidy();
+    }
+
+    pub fn note_skipped(&self, diagnostics: &mut Diagnostics) {
+        for Skipped { location, why } in &self.skipped {
+            diagnostics
+                .report(Code::UnparsedSource, &location.span, why)
+                .help("mend the file, or list it in `.evcatignore`");
+        }
+    }
+
+    pub fn note_unresolved(&self, diagnostics: &mut Diagnostics) {
+        for Unresolved { location, why, .. } in &self.unresolved {
+            let mut found = Diagnostic::new(Code::UnresolvedSite, &location.span, why);
+            found.help("use a constant, or declare the function under `scan.wrappers`");
+            if !is_suppressed(&found) {
+                diagnostics.push(found);
+            }
+        }
     }
 
     /// The indexes of the functions that lead to any of `sites`.
@@ -112,6 +150,19 @@ impl Report {
 impl Location {
     pub(crate) fn new(file: &Arc<SourceFile>, position: Position) -> Self {
         Self { file: file.path.clone(), line: position.line, span: file.line_span(position.line) }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", one_line(&self.file), self.line)
+    }
+}
+
+impl Unresolved {
+    /// Whether this site could emit `reason`.
+    pub fn may_be(&self, reason: &str) -> bool {
+        self.reason.fixed_len() == 0 || self.reason.match_message(reason, &|_| false).is_some()
     }
 }
 

@@ -14,8 +14,13 @@ pub enum Role {
     Other,
 }
 
-const ROLES: [(&str, Role); 5] =
-    [("reason", Role::Reason), ("type", Role::Type), ("message", Role::Message), ("format", Role::Format), ("_", Role::Other)];
+const ROLES: [(&str, Role); 5] = [
+    ("reason", Role::Reason),
+    ("type", Role::Type),
+    ("message", Role::Message),
+    ("format", Role::Format),
+    ("_", Role::Other),
+];
 
 pub struct DeclaredWrapper {
     /// The name, after a package or receiver if one was given.
@@ -26,7 +31,10 @@ pub struct DeclaredWrapper {
 
 impl DeclaredWrapper {
     pub fn all(settings: &Scan, diagnostics: &mut Diagnostics) -> Vec<Self> {
-        items(settings.wrappers.as_ref()).iter().filter_map(|wrapper| Self::new(wrapper, diagnostics)).collect()
+        items(settings.wrappers.as_ref())
+            .iter()
+            .filter_map(|wrapper| Self::new(wrapper, diagnostics))
+            .collect()
     }
 
     fn new(written: &Wrapper, diagnostics: &mut Diagnostics) -> Option<Self> {
@@ -35,7 +43,12 @@ impl DeclaredWrapper {
         for word in &written.arguments.0.as_ref()?.0 {
             let Some((_, role)) = ROLES.iter().find(|(name, _)| *name == word.as_str()) else {
                 let problem = format!("`{word}` is not a role of an argument");
-                diagnostics.report_unknown(Code::InvalidValue, word, problem, ROLES.iter().map(|(name, _)| *name));
+                diagnostics.report_unknown(
+                    Code::InvalidValue,
+                    word,
+                    problem,
+                    ROLES.iter().map(|(name, _)| *name),
+                );
                 return None;
             };
             roles.push(*role);
@@ -57,7 +70,8 @@ impl DeclaredWrapper {
 
     pub(crate) fn fits(&self, callee: &[String], arguments: usize) -> bool {
         let takes_more = self.roles.contains(&Role::Format);
-        callee.ends_with(&self.path) && (arguments == self.roles.len() || (takes_more && arguments > self.roles.len()))
+        callee.ends_with(&self.path)
+            && (arguments == self.roles.len() || (takes_more && arguments > self.roles.len()))
     }
 
     pub(crate) fn index_of(&self, role: Role) -> Option<usize> {

@@ -28,19 +28,13 @@ impl AuditEvents {
     pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
         let workspace = Workspace::load(project, &self.catalog, false)?;
         let Reporting { format, deny_warnings } = self.reporting;
-        let settle = |found: &mut Diagnostics| {
-            found.settle(&workspace.project.lints);
-            if deny_warnings {
-                found.deny_warnings();
-            }
-        };
         let (name, input) = self.open()?;
         let mut audit = Audit::new(&workspace.catalogs, &name);
         let mut all = Diagnostics::default();
         read_events(input, &name, &mut |event| {
             let mut found = Diagnostics::default();
             audit.observe(event, &mut found);
-            settle(&mut found);
+            workspace.settle(&mut found, deny_warnings);
             // A watch may never end, so a person is told at once.
             if format == Format::Text && !found.is_empty() {
                 console::remark(
@@ -51,7 +45,7 @@ impl AuditEvents {
             all.append(found);
         })?;
         audit.report_unseen(&mut all);
-        settle(&mut all);
+        workspace.settle(&mut all, deny_warnings);
         if format == Format::Text {
             console::print(&summary(&audit, &all))?;
             return Ok(Outcome::of(&all));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::diagnostic::counted;
+use evcat_codegen::diagnostic::{Code, Diagnostics, counted};
 use evcat_codegen::emit::Target;
 use evcat_codegen::emit::text::shell_word;
 use evcat_codegen::output::{Plan, Scope};
@@ -11,6 +11,7 @@ use evcat_codegen::{Error, paths};
 
 use crate::arguments::{Reporting, target_parser};
 use crate::report::{self, Outcome};
+use crate::scanning::{Subject, Survey, baseline_of};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
@@ -43,9 +44,28 @@ impl Outputs {
 
     pub fn check(&self, project: Option<&Path>) -> Result<Outcome, Error> {
         let (mut workspace, plan) = self.plan(project)?;
-        let success = format!("no drift: {} up to date", counted(plan.paths().count(), "file"));
+        let mut success = format!("no drift: {} up to date", counted(plan.paths().count(), "file"));
+        if self.only.is_empty() {
+            let (found, scanned) = self.compare_with_source(&workspace)?;
+            workspace.diagnostics.append(found);
+            if scanned > 0 {
+                success = format!("{success}, {} scanned", counted(scanned, "source file"));
+            }
+        }
         workspace.diagnostics.append(plan.drift(&self.mending_command(project)));
         report::conclude(&workspace.diagnostics, self.reporting.format, &success)
+    }
+
+    /// How the code differs from the catalogs, and how many files it is.
+    fn compare_with_source(&self, workspace: &Workspace) -> Result<(Diagnostics, usize), Error> {
+        let project = &workspace.project;
+        let survey = Survey::take(&Subject::of_project(workspace)?, project)?;
+        let mut found = survey.diagnostics(baseline_of(project))?;
+        if project.lints.contains_key(&Code::UnresolvedSite) {
+            survey.report.note_unresolved(&mut found);
+        }
+        workspace.settle(&mut found, self.reporting.deny_warnings);
+        Ok((found, survey.report.files))
     }
 
     fn plan(&self, project: Option<&Path>) -> Result<(Workspace, Plan), Error> {
@@ -53,7 +73,7 @@ impl Outputs {
         if let Some(dir) = &self.out {
             workspace.project.redirect(dir);
         }
-        let scope = Scope { only: &self.only, has_every_catalog: self.catalogs.is_empty() };
+        let scope = Scope { only: &self.only, has_every_catalog: workspace.has_every_catalog };
         let plan = Plan::new(&workspace.catalogs, &workspace.project, scope)?;
         Ok((workspace, plan))
     }

@@ -5,6 +5,7 @@ pub mod explain;
 pub mod generate;
 pub mod init;
 pub mod print;
+pub mod scan;
 pub mod validate;
 
 use evcat_codegen::Error;
@@ -23,6 +24,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
         Command::Schema(command) => command.run(),
         Command::Template(command) => command.run(),
         Command::Explain(command) => command.run(project),
+        Command::Scan(command) => command.run(project),
         Command::Audit(command) => command.run(project),
         Command::Completions(command) => command.run(),
     }

@@ -70,6 +70,16 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    pub fn new(code: Code, place: impl Into<Place>, message: impl Into<String>) -> Self {
+        let severity = match code.default_level() {
+            Some(Level::Warn) => Severity::Warning,
+            Some(Level::Allow) => Severity::Note,
+            Some(Level::Deny) | None => Severity::Error,
+        };
+        let (place, message) = (place.into(), message.into());
+        Self { code, severity, message, place, related: None, note: None, help: None }
+    }
+
     pub fn related(&mut self, span: &Span, label: impl Into<String>) -> &mut Self {
         self.related = Some((span.clone(), label.into()));
         self
@@ -103,22 +113,13 @@ impl Diagnostics {
         place: impl Into<Place>,
         message: impl Into<String>,
     ) -> &mut Diagnostic {
-        let severity = match code.default_level() {
-            Some(Level::Warn) => Severity::Warning,
-            Some(Level::Allow) => Severity::Note,
-            Some(Level::Deny) | None => Severity::Error,
-        };
         let index = self.0.len();
-        self.0.push(Diagnostic {
-            code,
-            severity,
-            message: message.into(),
-            place: place.into(),
-            related: None,
-            note: None,
-            help: None,
-        });
+        self.push(Diagnostic::new(code, place, message));
         &mut self.0[index]
+    }
+
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.0.push(diagnostic);
     }
 
     pub fn append(&mut self, mut other: Self) {

@@ -6,6 +6,7 @@ mod messages;
 mod names;
 mod reasons;
 mod references;
+mod todo;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -27,6 +28,7 @@ pub fn catalog(resolved: &Resolved, diagnostics: &mut Diagnostics) {
     messages::check(catalog, diagnostics);
     references::check(resolved, diagnostics);
     alerts::check(catalog, diagnostics);
+    todo::check(catalog, diagnostics);
 }
 
 /// Checks what only the catalogs together, or with the project file, can get wrong.

@@ -24,6 +24,8 @@ use crate::source::Text;
 pub const MAX_MESSAGE_BYTES: usize = 1024;
 /// The most that it takes in a reason or an action.
 pub const MAX_REASON_BYTES: usize = 128;
+/// Starts text that a person has still to write.
+pub const TODO: &str = "TODO";
 
 #[derive(Debug)]
 pub struct Catalog {

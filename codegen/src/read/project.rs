@@ -198,7 +198,7 @@ keys!(Scan, "`scan`" { roots, wrappers, baseline });
 #[derive(Default, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Wrapper {
-    /// Its name, without a package or receiver.
+    /// Its name. A package or receiver before it, as in `notify.Send`, narrows the match.
     pub function: Required<Text>,
     /// Its arguments in order, each reason, type, message, format (a printf format whose values
     /// follow) or _ for any other.

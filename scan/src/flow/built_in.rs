@@ -18,13 +18,23 @@ impl Machine<'_> {
         let language = self.program.language(call.place.function);
         match (&*self.values.get(call.callee), &call.arguments[..]) {
             (Value::Type(named), &[value]) => Some(self.values.typed(value, Some(named.clone()))),
-            (Value::External(function), _) if language == Language::Go => self.go_function(function, call),
-            (Value::Field(receiver, name), arguments) if language == Language::Rust && targets.is_empty() => {
+            (Value::External(function), _) if language == Language::Go => {
+                self.go_function(function, call)
+            }
+            (Value::Field(receiver, name), arguments)
+                if language == Language::Rust && targets.is_empty() =>
+            {
                 self.rust_method(*receiver, name, arguments)
             }
-            (Value::Field(error, name), []) if name == "Error" => Some(self.values.op(Op::Shown, [*error])),
+            (Value::Field(error, name), []) if name == "Error" => {
+                Some(self.values.op(Op::Shown, [*error]))
+            }
             // The one function in generated Go that is not an event: it cuts a long message.
-            (Value::Function(function), &[message]) if self.program.file(*function).is_generated => Some(message),
+            (Value::Function(function), &[message])
+                if self.program.file(*function).is_generated =>
+            {
+                Some(message)
+            }
             _ => None,
         }
     }
@@ -32,17 +42,30 @@ impl Machine<'_> {
     fn go_function(&mut self, function: &Qualified, call: &Invocation) -> Option<Id> {
         let package = function.scope.rsplit('/').next().unwrap_or_default();
         let op = match (package, &*function.name, &call.arguments[..]) {
-            ("fmt" | "errors", "Sprintf" | "Errorf", [_, ..]) => return Some(self.printf(&call.arguments, call.is_spread)),
-            ("errors", "New", &[text]) | ("ptr" | "pointer" | "lo", "To" | "String" | "ToPtr", &[text]) | ("strings", "TrimSpace", &[text]) => {
+            ("fmt" | "errors", "Sprintf" | "Errorf", [_, ..]) => {
+                return Some(self.printf(&call.arguments, call.is_spread));
+            }
+            ("errors", "New", &[text])
+            | ("ptr" | "pointer" | "lo", "To" | "String" | "ToPtr", &[text])
+            | ("strings", "TrimSpace", &[text]) => {
                 return Some(text);
             }
             ("fmt", "Sprint", values) => {
-                let parts: Vec<_> = values.iter().map(|&value| self.values.op(Op::Shown, [value])).collect();
+                let parts: Vec<_> =
+                    values.iter().map(|&value| self.values.op(Op::Shown, [value])).collect();
                 return Some(self.values.op(Op::Concat, parts));
             }
-            ("lo", "Ternary", &[condition, then, otherwise]) => return Some(self.values.select(condition, then, otherwise)),
+            ("lo", "Ternary", &[condition, then, otherwise]) => {
+                return Some(self.values.select(condition, then, otherwise));
+            }
             // A conversion to another module's string type, which looks just like a call.
-            (_, name, &[value]) if name.ends_with("Reason") && !name.starts_with("Get") && self.is_literal(value) => return Some(value),
+            (_, name, &[value])
+                if name.ends_with("Reason")
+                    && !name.starts_with("Get")
+                    && self.is_literal(value) =>
+            {
+                return Some(value);
+            }
             ("strings", "Contains", [_, _]) => Op::Contains,
             ("strings", "HasPrefix", [_, _]) => Op::StartsWith,
             ("strings", "HasSuffix", [_, _]) => Op::EndsWith,

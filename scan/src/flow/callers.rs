@@ -19,7 +19,12 @@ pub struct Callers<'p> {
 
 impl<'p> Callers<'p> {
     pub fn new(program: &'p Program) -> Self {
-        Self { machine: Machine::new(program, &[]), callees: FxHashMap::default(), traced: BTreeSet::new(), known: BTreeMap::new() }
+        Self {
+            machine: Machine::new(program, &[]),
+            callees: FxHashMap::default(),
+            traced: BTreeSet::new(),
+            known: BTreeMap::new(),
+        }
     }
 
     /// Whether `function`, or any that leads to it, passes `test`.
@@ -50,7 +55,13 @@ impl<'p> Callers<'p> {
             let mut callers = program.possible_callers(callee);
             // Whoever makes the value is taken to hand it to the framework.
             if FRAMEWORK_METHODS.contains(&&*program.function(callee).name) {
-                callers.extend(program.function(callee).owner.iter().flat_map(|owner| program.mentioning(owner)));
+                callers.extend(
+                    program
+                        .function(callee)
+                        .owner
+                        .iter()
+                        .flat_map(|owner| program.mentioning(owner)),
+                );
             }
             callers.retain(|&caller| self.callees(caller).contains(&callee));
             self.known.insert(callee, callers);

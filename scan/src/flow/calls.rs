@@ -20,7 +20,10 @@ impl<'p> Machine<'p> {
     /// Runs a function on its own, for whatever arguments it may get.
     pub fn run_alone(&mut self, function: FunctionId, is_muted: bool) -> Run {
         self.run = Run { root: Some(function), ..Run::default() };
-        let mut frame = self.enter(Target { function, receiver: None, captured: None }, Context::outermost(is_muted));
+        let mut frame = self.enter(
+            Target { function, receiver: None, captured: None },
+            Context::outermost(is_muted),
+        );
         self.bind_to_itself(&mut frame);
         self.finish(&mut frame);
         std::mem::take(&mut self.run)
@@ -35,7 +38,12 @@ impl<'p> Machine<'p> {
             callee => self.execute(callee, frame),
         };
         let arguments = self.execute_all(&call.arguments, frame);
-        let invocation = Invocation { callee, arguments, is_spread: call.is_spread, place: frame.place(call.position) };
+        let invocation = Invocation {
+            callee,
+            arguments,
+            is_spread: call.is_spread,
+            place: frame.place(call.position),
+        };
         let targets = self.targets(callee, invocation.arguments.len(), frame.function);
         targets.iter().for_each(|target| self.note_callee(target.function, frame));
         if let Some(value) = self.built_in(&invocation, &targets) {
@@ -49,10 +57,14 @@ impl<'p> Machine<'p> {
         {
             return self.inline(closure, &invocation, frame);
         }
-        let callbacks: Vec<_> = invocation.arguments.iter().filter_map(|&argument| self.as_target(argument)).collect();
-        let passes_wrapper = callbacks.iter().any(|callback| self.wrappers.contains(&callback.function));
-        let is_wanted = |target: &&Target| passes_wrapper || self.wrappers.contains(&target.function);
-        let wanted: Vec<_> = targets.iter().filter(is_wanted).filter(|_| !frame.context.is_muted).copied().collect();
+        let callbacks: Vec<_> =
+            invocation.arguments.iter().filter_map(|&argument| self.as_target(argument)).collect();
+        let passes_wrapper =
+            callbacks.iter().any(|callback| self.wrappers.contains(&callback.function));
+        let is_wanted =
+            |target: &&Target| passes_wrapper || self.wrappers.contains(&target.function);
+        let wanted: Vec<_> =
+            targets.iter().filter(is_wanted).filter(|_| !frame.context.is_muted).copied().collect();
         for &target in &wanted {
             self.inline(target, &invocation, frame);
         }
@@ -67,15 +79,31 @@ impl<'p> Machine<'p> {
         self.put_off(&invocation, targets, serial, frame)
     }
 
-    pub fn put_off(&mut self, invocation: &Invocation, targets: Vec<Target>, serial: usize, frame: &Frame<'p>) -> Id {
+    pub fn put_off(
+        &mut self,
+        invocation: &Invocation,
+        targets: Vec<Target>,
+        serial: usize,
+        frame: &Frame<'p>,
+    ) -> Id {
         let Invocation { callee, ref arguments, is_spread, .. } = *invocation;
         let (arguments, within) = (arguments.clone(), frame.context.within.clone());
         self.values.add(Value::Call(Call { callee, targets, arguments, is_spread, within, serial }))
     }
 
     pub fn constant(&mut self, callee: Id, function: FunctionId, frame: &Frame<'p>) -> Id {
-        let invocation = Invocation { callee, arguments: Vec::new(), is_spread: false, place: frame.place(ir::Position::default()) };
-        self.put_off(&invocation, vec![Target { function, receiver: None, captured: None }], 0, frame)
+        let invocation = Invocation {
+            callee,
+            arguments: Vec::new(),
+            is_spread: false,
+            place: frame.place(ir::Position::default()),
+        };
+        self.put_off(
+            &invocation,
+            vec![Target { function, receiver: None, captured: None }],
+            0,
+            frame,
+        )
     }
 
     /// Runs a call that was put off.
@@ -83,11 +111,15 @@ impl<'p> Machine<'p> {
         if let Some(&known) = self.results.get(&(id, target.function)) {
             return known;
         }
-        if call.within.contains(&target.function) || call.within.len() > MAX_NESTING || self.fuel == 0 {
+        if call.within.contains(&target.function)
+            || call.within.len() > MAX_NESTING
+            || self.fuel == 0
+        {
             return self.values.unknown();
         }
         let within = [&call.within[..], &[target.function]].concat();
-        let mut frame = self.enter(target, Context { is_outermost: false, within, ..Context::outermost(true) });
+        let mut frame =
+            self.enter(target, Context { is_outermost: false, within, ..Context::outermost(true) });
         self.bind(target, &call.arguments, call.is_spread, None, &mut frame);
         let result = self.finish(&mut frame);
         self.results.insert((id, target.function), result);
@@ -96,15 +128,27 @@ impl<'p> Machine<'p> {
 
     fn inline(&mut self, target: Target, invocation: &Invocation, caller: &mut Frame<'p>) -> Id {
         let chain = [&caller.context.chain[..], &[invocation.place]].concat();
-        if chain.iter().any(|place| place.function == target.function) || chain.len() > MAX_NESTING || self.fuel == 0 {
+        if chain.iter().any(|place| place.function == target.function)
+            || chain.len() > MAX_NESTING
+            || self.fuel == 0
+        {
             return self.values.unknown();
         }
         self.run.inlined.extend((!caller.context.is_muted).then_some(target.function));
         // With nothing passed in, a closure's conditions are as good as those around it.
-        let is_outermost = caller.context.is_outermost && self.shares_variables(target, caller) && invocation.arguments.is_empty();
-        let context = Context { is_outermost, chain, guards: self.guards(caller), ..caller.context.clone() };
+        let is_outermost = caller.context.is_outermost
+            && self.shares_variables(target, caller)
+            && invocation.arguments.is_empty();
+        let context =
+            Context { is_outermost, chain, guards: self.guards(caller), ..caller.context.clone() };
         self.run_nested(target, context, TRUE, caller, |machine, frame| {
-            machine.bind(target, &invocation.arguments, invocation.is_spread, Some(invocation.place), frame);
+            machine.bind(
+                target,
+                &invocation.arguments,
+                invocation.is_spread,
+                Some(invocation.place),
+                frame,
+            );
         })
     }
 
@@ -163,12 +207,23 @@ impl<'p> Machine<'p> {
             None => {
                 self.values.unknown();
                 let instance = self.values.serial();
-                let unset = |slot| if function == outermost { NEVER } else { self.unknown_in(function, slot) };
+                let unset = |slot| {
+                    if function == outermost { NEVER } else { self.unknown_in(function, slot) }
+                };
                 (instance, slots.map(unset).collect())
             }
         };
         let (exits, deferred, closures) = (Vec::new(), Vec::new(), Vec::new());
-        Frame { function, instance, context, state: State { path: TRUE, locals }, exits, deferred, closures, is_in_condition: false }
+        Frame {
+            function,
+            instance,
+            context,
+            state: State { path: TRUE, locals },
+            exits,
+            deferred,
+            closures,
+            is_in_condition: false,
+        }
     }
 
     fn unknown_in(&mut self, function: FunctionId, slot: ir::Slot) -> Id {
@@ -182,17 +237,27 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn bind(&mut self, target: Target, arguments: &[Id], is_spread: bool, passed_at: Option<Place>, frame: &mut Frame<'p>) {
+    fn bind(
+        &mut self,
+        target: Target,
+        arguments: &[Id],
+        is_spread: bool,
+        passed_at: Option<Place>,
+        frame: &mut Frame<'p>,
+    ) {
         let function = self.program.function(target.function);
-        let mut arguments: Vec<_> = target.receiver.into_iter().chain(arguments.iter().copied()).collect();
+        let mut arguments: Vec<_> =
+            target.receiver.into_iter().chain(arguments.iter().copied()).collect();
         if function.is_variadic && !is_spread {
             let rest = arguments.split_off(arguments.len().min(function.parameters.len() - 1));
             arguments.push(self.values.op(Op::List, rest));
         }
         for (index, &slot) in function.parameters.iter().enumerate() {
             let value = arguments.get(index).copied().unwrap_or_else(|| self.values.unknown());
-            let of_type = self.type_in(target.function, &self.program.variable(target.function, slot).type_path);
-            frame.state.locals[slot] = self.values.add(Value::Noted(value, Note { name: None, of_type, passed_at }));
+            let of_type = self
+                .type_in(target.function, &self.program.variable(target.function, slot).type_path);
+            frame.state.locals[slot] =
+                self.values.add(Value::Noted(value, Note { name: None, of_type, passed_at }));
         }
     }
 
@@ -208,7 +273,8 @@ impl<'p> Machine<'p> {
         }
         // A muted run of the root is after its callees, and those in closures count.
         while let Some(closure) = frame.closures.pop().filter(|_| frame.context.within.is_empty()) {
-            frame.state.path = closure.captured.map_or(FALSE, |captured| self.captures[captured].state.path);
+            frame.state.path =
+                closure.captured.map_or(FALSE, |captured| self.captures[captured].state.path);
             self.run_if_nobody_has(closure, frame);
         }
         result
@@ -216,11 +282,14 @@ impl<'p> Machine<'p> {
 
     /// A callee that is not followed may fill in what it is given a pointer to.
     fn forget_what_may_change(&mut self, call: &ir::Call, frame: &mut Frame<'p>) {
-        let receiver = if let Expr::Field(receiver, _) = &call.callee { Some(&**receiver) } else { None };
+        let receiver =
+            if let Expr::Field(receiver, _) = &call.callee { Some(&**receiver) } else { None };
         let passed = receiver.into_iter().chain(&call.arguments);
         for argument in passed.filter(|_| self.program.language(frame.function) == Language::Go) {
             let Expr::Local(slot) = *argument else { continue };
-            if let Value::Record(record @ Record { base: None, .. }) = &*self.values.get(self.values.bare(frame.state.locals[slot])) {
+            if let Value::Record(record @ Record { base: None, .. }) =
+                &*self.values.get(self.values.bare(frame.state.locals[slot]))
+            {
                 let opened = Record { base: Some(self.values.unknown()), ..record.clone() };
                 let opened = self.values.add(Value::Record(opened));
                 frame.state.locals[slot] = self.held_in(opened, frame.function, slot);
@@ -231,7 +300,8 @@ impl<'p> Machine<'p> {
             _ => None,
         });
         for slot in call.lent.iter().copied().chain(unset_receiver) {
-            let (of_type, unknown) = (self.type_of(frame.state.locals[slot]), self.unknown_in(frame.function, slot));
+            let (of_type, unknown) =
+                (self.type_of(frame.state.locals[slot]), self.unknown_in(frame.function, slot));
             frame.state.locals[slot] = self.values.typed(unknown, of_type);
         }
     }

@@ -113,15 +113,21 @@ impl<'p> Machine<'p> {
             Expr::Local(slot) => frame.state.locals[*slot],
             Expr::Global(path) => self.global(path, frame),
             Expr::Closure(index) => {
-                let (function, captured) = (FunctionId { index: *index, ..frame.function }, self.captures.len());
-                self.captures.push(Capture { instance: frame.instance, state: frame.state.clone(), was_run: false });
+                let (function, captured) =
+                    (FunctionId { index: *index, ..frame.function }, self.captures.len());
+                self.captures.push(Capture {
+                    instance: frame.instance,
+                    state: frame.state.clone(),
+                    was_run: false,
+                });
                 frame.closures.push(Target { function, receiver: None, captured: Some(captured) });
                 self.values.add(Value::Closure(function, captured))
             }
             Expr::Field(base, name) => {
                 // Generated code's messages keep the catalog's names, whatever values they are given.
                 let is_masked = self.program.file(frame.function).is_generated;
-                let base = if is_masked { self.values.unknown() } else { self.execute(base, frame) };
+                let base =
+                    if is_masked { self.values.unknown() } else { self.execute(base, frame) };
                 self.note_method_value(base, name, frame);
                 self.values.field(base, name)
             }
@@ -189,10 +195,17 @@ impl<'p> Machine<'p> {
         let mut fields = Vec::new();
         for (name, value) in &record.fields {
             let in_order = name.parse().ok().and_then(|index: usize| declared?.1.fields.get(index));
-            fields.push((in_order.map_or(name, |field| &field.name).clone(), self.execute(value, frame)));
+            fields.push((
+                in_order.map_or(name, |field| &field.name).clone(),
+                self.execute(value, frame),
+            ));
         }
         let base = record.base.as_ref().map(|base| self.execute(base, frame));
-        self.built(Record { of_type, variant: record.variant.clone(), fields, base }, record.position, frame)
+        self.built(
+            Record { of_type, variant: record.variant.clone(), fields, base },
+            record.position,
+            frame,
+        )
     }
 
     fn assign(&mut self, assign: &'p ir::Assign, frame: &mut Frame<'p>) -> Id {
@@ -205,7 +218,11 @@ impl<'p> Machine<'p> {
         }
         for (name, &holder) in assign.fields.iter().zip(&holders).rev() {
             let (of_type, fields) = (self.type_of(holder), vec![(name.clone(), value)]);
-            value = self.built(Record { of_type, variant: None, fields, base: Some(holder) }, assign.position, frame);
+            value = self.built(
+                Record { of_type, variant: None, fields, base: Some(holder) },
+                assign.position,
+                frame,
+            );
         }
         frame.state.locals[assign.slot] = self.held_in(value, frame.function, assign.slot);
         ZERO
@@ -218,7 +235,10 @@ impl<'p> Machine<'p> {
             return value;
         }
         let of_type = self.type_in(function, &variable.type_path);
-        self.values.add(Value::Noted(value, Note { name: Some(variable.name.clone()), of_type, passed_at: None }))
+        self.values.add(Value::Noted(
+            value,
+            Note { name: Some(variable.name.clone()), of_type, passed_at: None },
+        ))
     }
 
     fn branch(&mut self, [condition, then, otherwise]: &'p [Expr; 3], frame: &mut Frame<'p>) -> Id {
@@ -297,8 +317,12 @@ impl<'p> Machine<'p> {
         text != start
             && depth < 6
             && match &*self.values.get(self.values.bare(text)) {
-                Value::Op(Op::Concat, parts) => parts.first().is_some_and(|&first| first == start || self.extends(first, start, depth + 1)),
-                Value::Select(_, then, otherwise) => [then, otherwise].iter().any(|&&arm| self.extends(arm, start, depth + 1)),
+                Value::Op(Op::Concat, parts) => parts
+                    .first()
+                    .is_some_and(|&first| first == start || self.extends(first, start, depth + 1)),
+                Value::Select(_, then, otherwise) => {
+                    [then, otherwise].iter().any(|&&arm| self.extends(arm, start, depth + 1))
+                }
                 _ => false,
             }
     }
@@ -321,6 +345,12 @@ impl<'p> Machine<'p> {
 
 impl Context {
     pub fn outermost(is_muted: bool) -> Self {
-        Self { is_muted, is_outermost: true, guards: [TRUE; 2], chain: Vec::new(), within: Vec::new() }
+        Self {
+            is_muted,
+            is_outermost: true,
+            guards: [TRUE; 2],
+            chain: Vec::new(),
+            within: Vec::new(),
+        }
     }
 }

@@ -55,10 +55,20 @@ struct Outcome {
 
 impl<'p> Analysis<'p> {
     pub fn new(program: &'p Program, declared: &'p [DeclaredWrapper]) -> Self {
-        let names = GO_METHODS.into_iter().chain(RUST_METHODS).chain(declared.iter().map(DeclaredWrapper::name));
+        let names = GO_METHODS
+            .into_iter()
+            .chain(RUST_METHODS)
+            .chain(declared.iter().map(DeclaredWrapper::name));
         let pending = names.flat_map(|name| program.mentioning(name)).copied().collect();
         let machine = Machine::new(program, declared);
-        Self { machine, pending, outcomes: BTreeMap::new(), settled: FxHashSet::default(), asked: FxHashSet::default(), uncalled: FxHashSet::default() }
+        Self {
+            machine,
+            pending,
+            outcomes: BTreeMap::new(),
+            settled: FxHashSet::default(),
+            asked: FxHashSet::default(),
+            uncalled: FxHashSet::default(),
+        }
     }
 
     /// Every event and every unresolved site, each with the function whose run found it.
@@ -67,8 +77,10 @@ impl<'p> Analysis<'p> {
             while let Some(function) = self.pending.pop_first() {
                 self.visit(function);
             }
-            let called: FxHashSet<_> = self.outcomes.values().flat_map(|outcome| &outcome.inlined).collect();
-            for &wrapper in self.machine.wrappers.iter().filter(|wrapper| !called.contains(wrapper)) {
+            let called: FxHashSet<_> =
+                self.outcomes.values().flat_map(|outcome| &outcome.inlined).collect();
+            for &wrapper in self.machine.wrappers.iter().filter(|wrapper| !called.contains(wrapper))
+            {
                 if self.uncalled.insert(wrapper) {
                     self.pending.insert(self.machine.program.outermost(wrapper));
                 }
@@ -76,14 +88,25 @@ impl<'p> Analysis<'p> {
         }
         // A caller may have been run before all of its wrapper's own events were known.
         let callers = self.outcomes.iter().filter(|(_, outcome)| !outcome.inlined.is_empty());
-        callers.map(|(function, _)| *function).collect::<Vec<_>>().into_iter().for_each(|function| self.visit(function));
+        callers
+            .map(|(function, _)| *function)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|function| self.visit(function));
 
         let outcomes = std::mem::take(&mut self.outcomes);
-        let carried: FxHashSet<_> = outcomes.values().flat_map(|outcome| outcome.carried.clone()).collect();
-        let mut all: Vec<_> = outcomes.into_iter().flat_map(|(function, outcome)| outcome.verdicts.into_iter().map(move |verdict| (function, verdict))).collect();
+        let carried: FxHashSet<_> =
+            outcomes.values().flat_map(|outcome| outcome.carried.clone()).collect();
+        let mut all: Vec<_> = outcomes
+            .into_iter()
+            .flat_map(|(function, outcome)| {
+                outcome.verdicts.into_iter().map(move |verdict| (function, verdict))
+            })
+            .collect();
         all.retain(|(_, verdict)| match verdict {
             Verdict::Unresolved { carrier: Some(carrier), .. } => {
-                carrier.emission.is_certain && self.index_of(carrier).is_none_or(|index| !carried.contains(&index))
+                carrier.emission.is_certain
+                    && self.index_of(carrier).is_none_or(|index| !carried.contains(&index))
             }
             _ => true,
         });
@@ -95,14 +118,25 @@ impl<'p> Analysis<'p> {
         let run = self.machine.run_alone(function, false);
         let mut outcome = Outcome { inlined: run.inlined, ..Outcome::default() };
         if let Some(emission) = run.emissions.last().filter(|_| self.machine.fuel == 0) {
-            let why = "this function reaches too many calls of wrappers to follow them all".to_owned();
-            outcome.verdicts.push(Verdict::Unresolved { place: emission.chain[0], why, reason: Template::free(), carrier: None });
+            let why =
+                "this function reaches too many calls of wrappers to follow them all".to_owned();
+            outcome.verdicts.push(Verdict::Unresolved {
+                place: emission.chain[0],
+                why,
+                reason: Template::free(),
+                carrier: None,
+            });
         }
         let mut seen = FxHashSet::default();
         for emission in &run.emissions {
-            let is_known = emission.carrier.is_none() && (1..emission.chain.len()).any(|start| self.settled.contains(&emission.chain[start..]));
-            let key = [emission.reason, emission.event_type, emission.message].map(|id| self.machine.values.bare(id));
-            if !is_known && seen.insert((key, emission.guards, emission.chain[0], emission.bound.clone())) {
+            let is_known = emission.carrier.is_none()
+                && (1..emission.chain.len())
+                    .any(|start| self.settled.contains(&emission.chain[start..]));
+            let key = [emission.reason, emission.event_type, emission.message]
+                .map(|id| self.machine.values.bare(id));
+            if !is_known
+                && seen.insert((key, emission.guards, emission.chain[0], emission.bound.clone()))
+            {
                 outcome.carried.extend(emission.carrier);
                 outcome.verdicts.extend(self.judge(function, emission));
             }
@@ -117,9 +151,12 @@ impl<'p> Analysis<'p> {
             return Vec::new();
         }
         self.machine.fuel = FUEL;
-        let asks = |function| program.outermost(function) == root && !self.uncalled.contains(&function);
+        let asks =
+            |function| program.outermost(function) == root && !self.uncalled.contains(&function);
         let mut verdicts = self.machine.judge(emission, &asks);
-        let open = verdicts.iter().filter_map(|verdict| if let Verdict::Open(function) = verdict { Some(*function) } else { None });
+        let open = verdicts.iter().filter_map(|verdict| {
+            if let Verdict::Open(function) = verdict { Some(*function) } else { None }
+        });
         let open: Vec<_> = open.collect();
         if !open.is_empty() {
             self.settled.remove(&emission.chain);
@@ -136,7 +173,11 @@ impl<'p> Analysis<'p> {
             if let Verdict::Unresolved { carrier: Some(carrier), .. } = verdict
                 && self.index_of(carrier).is_none()
             {
-                self.pending.extend([&carrier.of_type.name, &carrier.field].into_iter().flat_map(|name| program.mentioning(name)));
+                self.pending.extend(
+                    [&carrier.of_type.name, &carrier.field]
+                        .into_iter()
+                        .flat_map(|name| program.mentioning(name)),
+                );
                 self.machine.carriers.push((**carrier).clone());
             }
         }
@@ -146,19 +187,27 @@ impl<'p> Analysis<'p> {
     /// Whether calls to a function count as events already, so that what it passes on is no news.
     fn is_recorder_itself(&self, function: FunctionId) -> bool {
         let function = self.machine.program.function(function);
-        let is_adapter = function.has_receiver && GO_METHODS.contains(&&*function.name) && function.parameters.len() > 4;
+        let is_adapter = function.has_receiver
+            && GO_METHODS.contains(&&*function.name)
+            && function.parameters.len() > 4;
         is_adapter || self.machine.declared.iter().any(|wrapper| wrapper.name() == function.name)
     }
 
     fn add_wrapper(&mut self, function: FunctionId, emission: &Emission) {
         self.machine.wrappers.insert(function);
-        if self.asked.insert((function, emission.chain[0], emission.chain[emission.chain.len() - 1])) {
+        if self.asked.insert((
+            function,
+            emission.chain[0],
+            emission.chain[emission.chain.len() - 1],
+        )) {
             self.pending.extend(self.machine.program.possible_callers(function));
         }
     }
 
     fn index_of(&self, carrier: &Carrier) -> Option<usize> {
-        let key = |each: &Carrier| (each.of_type.clone(), each.field.clone(), each.emission.chain.last().copied());
+        let key = |each: &Carrier| {
+            (each.of_type.clone(), each.field.clone(), each.emission.chain.last().copied())
+        };
         self.machine.carriers.iter().position(|known| key(known) == key(carrier))
     }
 }

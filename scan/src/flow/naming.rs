@@ -16,9 +16,20 @@ const MAX_DEPTH: usize = 12;
 
 impl Machine<'_> {
     pub fn message(&self, pieces: &[Piece]) -> Message {
-        let holes = || pieces.iter().filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None });
-        let words = |id| self.words(id, 0).iter().map(|word| word.to_snake_case()).filter(|word| ident::is_identifier(word)).collect::<Vec<_>>();
-        let (mut template, mut params) = (Template::default(), Vec::<(Id, String, ParamType)>::new());
+        let holes = || {
+            pieces
+                .iter()
+                .filter_map(|piece| if let Piece::Hole(hole) = piece { Some(hole) } else { None })
+        };
+        let words = |id| {
+            self.words(id, 0)
+                .iter()
+                .map(|word| word.to_snake_case())
+                .filter(|word| ident::is_identifier(word))
+                .collect::<Vec<_>>()
+        };
+        let (mut template, mut params) =
+            (Template::default(), Vec::<(Id, String, ParamType)>::new());
         for piece in pieces {
             let hole = match piece {
                 Piece::Text(text) => {
@@ -31,14 +42,19 @@ impl Machine<'_> {
             if !params.iter().any(|(value, ..)| *value == hole.resolved) {
                 let own = words(hole.written);
                 // `pod.Name` is `name`, unless `node.Name` is there too.
-                let is_shared = holes().any(|other| other.resolved != hole.resolved && words(other.written).last() == own.last());
+                let is_shared = holes().any(|other| {
+                    other.resolved != hole.resolved && words(other.written).last() == own.last()
+                });
                 let stem = match &own[..] {
                     [] => "value".to_owned(),
                     [first, .., last] if is_shared => format!("{first}_{last}"),
                     [.., last] => last.clone(),
                 };
-                let mut names = (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}{count}") });
-                let name = names.find(|name| !params.iter().any(|(_, taken, _)| taken == name)).unwrap_or_default();
+                let mut names = (1..)
+                    .map(|count| if count == 1 { stem.clone() } else { format!("{stem}{count}") });
+                let name = names
+                    .find(|name| !params.iter().any(|(_, taken, _)| taken == name))
+                    .unwrap_or_default();
                 let is_error = ["e", "err", "error"].contains(&&*stem) || stem.ends_with("_err");
                 let value_type = match () {
                     () if hole.is_number => ParamType::Int,
@@ -47,9 +63,15 @@ impl Machine<'_> {
                 };
                 params.push((hole.resolved, name, value_type));
             }
-            params.iter().filter(|(value, ..)| *value == hole.resolved).for_each(|(_, name, _)| template.push_param(name));
+            params
+                .iter()
+                .filter(|(value, ..)| *value == hole.resolved)
+                .for_each(|(_, name, _)| template.push_param(name));
         }
-        Message { template, params: params.into_iter().map(|(_, name, value_type)| (name, value_type)).collect() }
+        Message {
+            template,
+            params: params.into_iter().map(|(_, name, value_type)| (name, value_type)).collect(),
+        }
     }
 
     /// The names along an expression, such as `pod`, `Spec`, `NodeName`.
@@ -57,28 +79,52 @@ impl Machine<'_> {
         let inner = |id| if depth < MAX_DEPTH { self.words(id, depth + 1) } else { Vec::new() };
         let then = |id, name: &str| [inner(id), vec![name.to_owned()]].concat();
         match &*self.values.get(id) {
-            Value::Noted(value, note) => note.name.as_ref().map_or_else(|| inner(*value), |name| vec![name.to_string()]),
-            Value::Parameter(function, slot) => vec![self.program.variable(*function, *slot).name.to_string()],
+            Value::Noted(value, note) => {
+                note.name.as_ref().map_or_else(|| inner(*value), |name| vec![name.to_string()])
+            }
+            Value::Parameter(function, slot) => {
+                vec![self.program.variable(*function, *slot).name.to_string()]
+            }
             Value::External(item) | Value::Type(item) => vec![item.name.to_string()],
             Value::Function(function) => vec![self.program.function(*function).name.to_string()],
             Value::Field(base, name) if name.parse::<usize>().is_ok() => inner(*base),
             Value::Field(base, name) => then(*base, name),
-            Value::Select(_, then, otherwise) => Some(inner(*then)).filter(|words| !words.is_empty()).unwrap_or_else(|| inner(*otherwise)),
+            Value::Select(_, then, otherwise) => Some(inner(*then))
+                .filter(|words| !words.is_empty())
+                .unwrap_or_else(|| inner(*otherwise)),
             Value::Op(Op::Printf, _) => Vec::new(),
-            Value::Op(_, operands) => operands.iter().map(|&operand| inner(operand)).find(|words| !words.is_empty()).unwrap_or_default(),
+            Value::Op(_, operands) => operands
+                .iter()
+                .map(|&operand| inner(operand))
+                .find(|words| !words.is_empty())
+                .unwrap_or_default(),
             Value::Call(call) => {
                 let mut words = inner(call.callee);
                 let name = words.pop().unwrap_or_default();
-                let subject = call.arguments.first().map(|&first| inner(first)).filter(|words| !words.is_empty());
+                let subject = call
+                    .arguments
+                    .first()
+                    .map(|&first| inner(first))
+                    .filter(|words| !words.is_empty());
                 match (&*name, subject) {
                     ("len" | "count", subject) => {
                         let counted = subject.unwrap_or(words).pop();
-                        vec![counted.map_or("count".to_owned(), |counted| format!("{counted}_count"))]
+                        vec![
+                            counted
+                                .map_or("count".to_owned(), |counted| format!("{counted}_count")),
+                        ]
                     }
-                    _ if PRESENTERS.split(' ').any(|presenter| presenter == name) && !words.is_empty() => words,
+                    _ if PRESENTERS.split(' ').any(|presenter| presenter == name)
+                        && !words.is_empty() =>
+                    {
+                        words
+                    }
                     (_, Some(subject)) if words.is_empty() && call.targets.is_empty() => subject,
                     _ => {
-                        let plain = name.trim_start_matches("Get").trim_start_matches("get_").trim_end_matches("_any");
+                        let plain = name
+                            .trim_start_matches("Get")
+                            .trim_start_matches("get_")
+                            .trim_end_matches("_any");
                         [words, vec![plain.to_owned()]].concat()
                     }
                 }

@@ -19,9 +19,13 @@ pub fn parse<'a>(mut format: &'a str, next: &mut usize) -> Vec<Directive<'a>> {
             continue;
         }
         let flags = &after[..after.len() - rest.len()];
-        let chosen = flags.rsplit_once('[').and_then(|(_, index)| index.split(']').next()?.parse::<u16>().ok());
+        let chosen = flags
+            .rsplit_once('[')
+            .and_then(|(_, index)| index.split(']').next()?.parse::<u16>().ok());
         // Each `*` takes a width from the values.
-        let index = chosen.map_or(*next + flags.matches('*').count(), |index| usize::from(index.saturating_sub(1)));
+        let index = chosen.map_or(*next + flags.matches('*').count(), |index| {
+            usize::from(index.saturating_sub(1))
+        });
         directives.push(Directive::Value { index, verb });
         *next = index + 1;
     }
@@ -38,7 +42,13 @@ mod tests {
     #[test]
     fn flags_widths_and_indexes_are_understood() {
         let value = |index, verb| Value { index, verb };
-        assert_eq!(parse("%5.1f%% of %-*s", &mut 0), [value(0, 'f'), Text("%"), Text(" of "), value(2, 's')]);
-        assert_eq!(parse("%[2]s%[1]q%d 5%", &mut 0), [value(1, 's'), value(0, 'q'), value(1, 'd'), Text(" 5%")]);
+        assert_eq!(
+            parse("%5.1f%% of %-*s", &mut 0),
+            [value(0, 'f'), Text("%"), Text(" of "), value(2, 's')]
+        );
+        assert_eq!(
+            parse("%[2]s%[1]q%d 5%", &mut 0),
+            [value(1, 's'), value(0, 'q'), value(1, 'd'), Text(" 5%")]
+        );
     }
 }

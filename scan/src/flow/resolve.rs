@@ -64,15 +64,19 @@ impl Machine<'_> {
                 query.trace.passed_at.extend(note.passed_at);
                 *value
             }
-            Value::Select(condition, then, otherwise) => match self.truth(*condition, query.world) {
-                Some(true) => *then,
-                Some(false) => *otherwise,
-                None if *otherwise == NEVER && !query.runs_calls => *then,
-                None => return Err(self.fork_for(*condition, query.world)),
-            },
+            Value::Select(condition, then, otherwise) => {
+                match self.truth(*condition, query.world) {
+                    Some(true) => *then,
+                    Some(false) => *otherwise,
+                    None if *otherwise == NEVER && !query.runs_calls => *then,
+                    None => return Err(self.fork_for(*condition, query.world)),
+                }
+            }
             Value::Field(base, name) => self.read_field(*base, name, query)?,
             Value::Call(call) => self.run_call(id, call, query)?,
-            Value::Op(op @ (Op::Index | Op::Element | Op::Key), operands) => self.pick(*op, operands, query)?.unwrap_or(id),
+            Value::Op(op @ (Op::Index | Op::Element | Op::Key), operands) => {
+                self.pick(*op, operands, query)?.unwrap_or(id)
+            }
             _ => id,
         })
     }
@@ -80,14 +84,20 @@ impl Machine<'_> {
     fn read_field(&mut self, base: Id, name: &Name, query: &mut Query<'_>) -> Result<Id, Fork> {
         let passed = query.trace.passed_at.len();
         let holder = self.resolve(base, query)?;
-        let holder = query.world.bound.iter().find(|(unknown, _)| *unknown == holder).map_or(holder, |(_, literal)| *literal);
+        let holder = query
+            .world
+            .bound
+            .iter()
+            .find(|(unknown, _)| *unknown == holder)
+            .map_or(holder, |(_, literal)| *literal);
         Ok(match &*self.values.get(holder) {
             Value::Record(record) => self.record_field(record, name),
             Value::Zero | Value::Never => holder,
             _ => {
                 // Only the struct was passed on, so the field's unknown value belongs where it is read.
                 query.trace.passed_at.truncate(passed);
-                let owner = self.type_of(base).and_then(|of_type| self.program.field(&of_type, name));
+                let owner =
+                    self.type_of(base).and_then(|of_type| self.program.field(&of_type, name));
                 if let Some((owner, _)) = owner {
                     query.trace.holder = Some((holder, owner, name.clone()));
                 }
@@ -97,7 +107,9 @@ impl Machine<'_> {
     }
 
     fn record_field(&mut self, record: &Record, name: &Name) -> Id {
-        let listed = |name: &str| record.fields.iter().find(|(field, _)| field == name).map(|(_, value)| *value);
+        let listed = |name: &str| {
+            record.fields.iter().find(|(field, _)| field == name).map(|(_, value)| *value)
+        };
         let embedding = || {
             let (owner, _) = self.program.field(record.of_type.as_ref()?, name)?;
             listed(&owner.name).filter(|_| record.of_type.as_ref() != Some(&owner))
@@ -126,7 +138,8 @@ impl Machine<'_> {
             subject = self.resolve_receiver(receiver, is_generated || targets.len() > 1, query)?;
             match &*self.values.get(subject) {
                 Value::Record(Record { of_type: Some(actual), .. }) if targets.len() > 1 => {
-                    let own = self.program.dispatch(actual, &self.program.function(first.function).name);
+                    let own =
+                        self.program.dispatch(actual, &self.program.function(first.function).name);
                     targets.retain(|target| own.is_empty() || own.contains(&target.function));
                 }
                 Value::Record(_) => {}
@@ -138,21 +151,32 @@ impl Machine<'_> {
         // Naming the choice after the type keeps two methods of one value together.
         let owner = |target: &Target| self.program.function(target.function).owner.concat().into();
         let choices: Vec<Name> = targets.iter().map(owner).collect();
-        let choices: Vec<_> = choices.into_iter().map(|owner| self.values.add(Value::Symbol(owner))).collect();
+        let choices: Vec<_> =
+            choices.into_iter().map(|owner| self.values.add(Value::Symbol(owner))).collect();
         let kind = self.values.field(subject, "");
         let chosen = self.choose(kind, &choices[..choices.len().saturating_sub(1)], query.world)?;
-        let Some(&target) = targets.get(chosen.unwrap_or(targets.len().saturating_sub(1))) else { return Ok(id) };
+        let Some(&target) = targets.get(chosen.unwrap_or(targets.len().saturating_sub(1))) else {
+            return Ok(id);
+        };
         query.trace.functions.push(target.function);
         Ok(self.result(id, call, target))
     }
 
-    fn resolve_receiver(&mut self, receiver: Id, must_be_known: bool, query: &mut Query<'_>) -> Result<Id, Fork> {
+    fn resolve_receiver(
+        &mut self,
+        receiver: Id,
+        must_be_known: bool,
+        query: &mut Query<'_>,
+    ) -> Result<Id, Fork> {
         let (before, runs_calls) = (query.trace.clone(), query.runs_calls);
         query.runs_calls &= must_be_known;
         let resolved = self.resolve(receiver, query);
         query.runs_calls = runs_calls;
         let resolved = if must_be_known { resolved? } else { resolved.unwrap_or(receiver) };
-        if !matches!(*self.values.get(resolved), Value::Record(_) | Value::Text(_) | Value::Symbol(_)) {
+        if !matches!(
+            *self.values.get(resolved),
+            Value::Record(_) | Value::Text(_) | Value::Symbol(_)
+        ) {
             query.trace = before;
             query.trace.unknown_receivers.push(resolved);
         }
@@ -161,11 +185,18 @@ impl Machine<'_> {
 
     fn is_fixed(&mut self, id: Id, world: &World) -> bool {
         let resolved = self.resolve(id, &mut Query { runs_calls: false, ..Query::new(world) });
-        resolved.is_ok_and(|value| self.is_constant(value) && !matches!(*self.values.get(value), Value::External(_)))
+        resolved.is_ok_and(|value| {
+            self.is_constant(value) && !matches!(*self.values.get(value), Value::External(_))
+        })
     }
 
     /// The index of the first of `options` that `subject` equals.
-    fn choose(&mut self, subject: Id, options: &[Id], world: &World) -> Result<Option<usize>, Fork> {
+    fn choose(
+        &mut self,
+        subject: Id,
+        options: &[Id],
+        world: &World,
+    ) -> Result<Option<usize>, Fork> {
         for (index, &option) in options.iter().enumerate() {
             let test = self.values.op(Op::Equal, [subject, option]);
             if self.truth(test, world).ok_or(Fork(test))? {
@@ -183,7 +214,11 @@ impl Machine<'_> {
             return Ok(None);
         }
         let numbered = |machine: &mut Self, index| machine.values.add(Value::Symbol(number(index)));
-        let keys: Vec<_> = known.iter().enumerate().map(|(index, (key, _))| key.unwrap_or_else(|| numbered(self, index))).collect();
+        let keys: Vec<_> = known
+            .iter()
+            .enumerate()
+            .map(|(index, (key, _))| key.unwrap_or_else(|| numbered(self, index)))
+            .collect();
         // In a loop the key of a list's element is the turn itself, so that `list[i]` is that element too.
         if op == Op::Key && known.iter().all(|(key, _)| key.is_none()) {
             return Ok(Some(chooser));
@@ -199,7 +234,13 @@ impl Machine<'_> {
 
     pub fn entries(&mut self, collection: Id, world: &World) -> Vec<(Option<Id>, Id)> {
         let mut known = Vec::new();
-        self.gather(collection, &mut Query::new(world), &mut FxHashSet::default(), &mut known, &mut Vec::new());
+        self.gather(
+            collection,
+            &mut Query::new(world),
+            &mut FxHashSet::default(),
+            &mut known,
+            &mut Vec::new(),
+        );
         known
     }
 
@@ -222,7 +263,9 @@ impl Machine<'_> {
                 Value::Select(_, then, otherwise) => pending.extend([otherwise, then]),
                 Value::Op(Op::Join | Op::Slice, parts) => pending.extend(parts.iter().rev()),
                 Value::Op(Op::List, items) => known.extend(items.iter().map(|&item| (None, item))),
-                Value::Op(Op::Map, pairs) => known.extend(pairs.chunks_exact(2).map(|pair| (Some(pair[0]), pair[1]))),
+                Value::Op(Op::Map, pairs) => {
+                    known.extend(pairs.chunks_exact(2).map(|pair| (Some(pair[0]), pair[1])))
+                }
                 _ => match self.deeper(|machine| machine.step(id, query)) {
                     Some(Ok(next)) if next != id => pending.push(next),
                     _ => unknown.push(id),

@@ -55,44 +55,100 @@ impl<'p> Machine<'p> {
         if self.emit_declared(call, frame) {
             return true;
         }
-        let Value::Field(receiver, method) = &*self.values.get(self.values.bare(call.callee)) else { return false };
+        let Value::Field(receiver, method) = &*self.values.get(self.values.bare(call.callee))
+        else {
+            return false;
+        };
         match self.program.language(frame.function) {
-            Language::Go if GO_METHODS.contains(&&**method) => self.emit_go(*receiver, method, call, targets, frame),
-            Language::Rust if RUST_METHODS.contains(&&**method) => self.emit_rust(*receiver, method, call, targets, frame),
+            Language::Go if GO_METHODS.contains(&&**method) => {
+                self.emit_go(*receiver, method, call, targets, frame)
+            }
+            Language::Rust if RUST_METHODS.contains(&&**method) => {
+                self.emit_rust(*receiver, method, call, targets, frame)
+            }
             _ => false,
         }
     }
 
-    fn push(&mut self, [reason, event_type, message]: [Id; 3], is_certain: bool, place: Place, frame: &Frame<'p>) -> &mut Emission {
+    fn push(
+        &mut self,
+        [reason, event_type, message]: [Id; 3],
+        is_certain: bool,
+        place: Place,
+        frame: &Frame<'p>,
+    ) -> &mut Emission {
         let (guards, chain) = (self.guards(frame), [&frame.context.chain[..], &[place]].concat());
-        let emission = Emission { reason, event_type, message, is_certain, problem: None, guards, chain, bound: Vec::new(), carrier: None };
+        let emission = Emission {
+            reason,
+            event_type,
+            message,
+            is_certain,
+            problem: None,
+            guards,
+            chain,
+            bound: Vec::new(),
+            carrier: None,
+        };
         let index = self.run.emissions.len();
         self.run.emissions.push(emission);
         &mut self.run.emissions[index]
     }
 
-    fn emit_go(&mut self, receiver: Id, method: &str, call: &Invocation, targets: &[Target], frame: &Frame<'p>) -> bool {
+    fn emit_go(
+        &mut self,
+        receiver: Id,
+        method: &str,
+        call: &Invocation,
+        targets: &[Target],
+        frame: &Frame<'p>,
+    ) -> bool {
         let of_type = self.type_of(receiver).unwrap_or_default();
         let lineage = self.program.lineage(&of_type);
-        let is_recorder = |each: &&Qualified| [RECORD_PACKAGE, EVENTS_PACKAGE].contains(&&*each.scope) && each.name.starts_with("EventRecorder");
+        let is_recorder = |each: &&Qualified| {
+            [RECORD_PACKAGE, EVENTS_PACKAGE].contains(&&*each.scope)
+                && each.name.starts_with("EventRecorder")
+        };
         let package = lineage.iter().find(is_recorder).map(|recorder| recorder.scope.clone());
-        let is_own_struct = self.program.declaration(&of_type).is_some_and(|(_, declared)| !declared.is_interface);
+        let is_own_struct =
+            self.program.declaration(&of_type).is_some_and(|(_, declared)| !declared.is_interface);
         let embeds_external = lineage.iter().any(|each| self.program.declaration(each).is_none());
         if is_own_struct && !(targets.is_empty() && embeds_external) {
             return false;
         }
-        let is_named_so = of_type.name.is_empty() && self.words(receiver, 0).last().is_some_and(|name| name.to_lowercase().contains("recorder"));
+        let is_named_so = of_type.name.is_empty()
+            && self
+                .words(receiver, 0)
+                .last()
+                .is_some_and(|name| name.to_lowercase().contains("recorder"));
         let (arguments, before) = (&call.arguments, self.run.emissions.len());
-        for (own_package, _, type_at, message_at) in GO_SIGNATURES.into_iter().filter(|(_, name, ..)| *name == method) {
+        for (own_package, _, type_at, message_at) in
+            GO_SIGNATURES.into_iter().filter(|(_, name, ..)| *name == method)
+        {
             let is_format = method.ends_with('f');
-            let fits = if is_format { arguments.len() > message_at } else { arguments.len() == message_at + 1 };
+            let fits = if is_format {
+                arguments.len() > message_at
+            } else {
+                arguments.len() == message_at + 1
+            };
             if fits && package.as_ref().is_none_or(|package| package == own_package) {
-                let message = if is_format { self.printf(&arguments[message_at..], call.is_spread) } else { arguments[message_at] };
-                let is_certain = package.is_some() || (is_named_so && (method != "Eventf" || arguments.len() < 6));
-                self.push([arguments[type_at + 1], arguments[type_at], message], is_certain, call.place, frame);
+                let message = if is_format {
+                    self.printf(&arguments[message_at..], call.is_spread)
+                } else {
+                    arguments[message_at]
+                };
+                let is_certain = package.is_some()
+                    || (is_named_so && (method != "Eventf" || arguments.len() < 6));
+                self.push(
+                    [arguments[type_at + 1], arguments[type_at], message],
+                    is_certain,
+                    call.place,
+                    frame,
+                );
             }
         }
-        let is_foreign = of_type.name == "Recorder" && of_type.scope.contains("/event") && self.program.declaration(&of_type).is_none();
+        let is_foreign = of_type.name == "Recorder"
+            && of_type.scope.contains("/event")
+            && self.program.declaration(&of_type).is_none();
         if is_foreign && self.run.emissions.len() == before {
             let problem = "this is another module's recorder; declare what names the reason under `scan.wrappers`";
             self.push([ZERO; 3], true, call.place, frame).problem = Some(problem);
@@ -100,17 +156,30 @@ impl<'p> Machine<'p> {
         false
     }
 
-    fn emit_rust(&mut self, receiver: Id, method: &str, call: &Invocation, targets: &[Target], frame: &Frame<'p>) -> bool {
-        let (Some(&first), Some(&last)) = (call.arguments.first(), call.arguments.last()) else { return false };
+    fn emit_rust(
+        &mut self,
+        receiver: Id,
+        method: &str,
+        call: &Invocation,
+        targets: &[Target],
+        frame: &Frame<'p>,
+    ) -> bool {
+        let (Some(&first), Some(&last)) = (call.arguments.first(), call.arguments.last()) else {
+            return false;
+        };
         let of_type = self.type_of(receiver);
         if of_type.is_some() && !targets.is_empty() {
             return false;
         }
         let of_type = of_type.unwrap_or_default();
         let event_type = self.type_of(last).filter(|event| event.name == "Event");
-        let reason_method = event_type.and_then(|event| self.program.declared_methods(&event, "reason").pop());
-        if call.arguments.len() > 1 && reason_method.is_some_and(|function| self.program.file(function).is_generated) {
-            let [reason, event_type, message] = ["reason", "event_type", "to_string"].map(|name| self.method_result(last, name, call, frame));
+        let reason_method =
+            event_type.and_then(|event| self.program.declared_methods(&event, "reason").pop());
+        if call.arguments.len() > 1
+            && reason_method.is_some_and(|function| self.program.file(function).is_generated)
+        {
+            let [reason, event_type, message] = ["reason", "event_type", "to_string"]
+                .map(|name| self.method_result(last, name, call, frame));
             let reason = self.method_result(reason, "as_str", call, frame);
             self.push([reason, event_type, message], true, call.place, frame);
             return true;
@@ -121,18 +190,31 @@ impl<'p> Machine<'p> {
             return true;
         }
         if method == "publish" && call.arguments.len() <= 2 {
-            let is_kube = |each: &Qualified| each.scope.starts_with("kube") && each.scope.ends_with("events");
-            let is_certain = is_kube(&of_type) || self.type_of(first).is_some_and(|event| is_kube(&event));
+            let is_kube =
+                |each: &Qualified| each.scope.starts_with("kube") && each.scope.ends_with("events");
+            let is_certain =
+                is_kube(&of_type) || self.type_of(first).is_some_and(|event| is_kube(&event));
             let parts = ["reason", "type_", "note"].map(|field| self.values.field(first, field));
             self.push(parts, is_certain, call.place, frame);
         }
         false
     }
 
-    fn method_result(&mut self, receiver: Id, name: &str, call: &Invocation, frame: &Frame<'p>) -> Id {
+    fn method_result(
+        &mut self,
+        receiver: Id,
+        name: &str,
+        call: &Invocation,
+        frame: &Frame<'p>,
+    ) -> Id {
         let callee = self.values.field(receiver, name);
         let targets = self.targets(callee, 0, frame.function);
-        self.put_off(&Invocation { callee, arguments: Vec::new(), is_spread: false, place: call.place }, targets, 0, frame)
+        self.put_off(
+            &Invocation { callee, arguments: Vec::new(), is_spread: false, place: call.place },
+            targets,
+            0,
+            frame,
+        )
     }
 
     fn emit_declared(&mut self, call: &Invocation, frame: &Frame<'p>) -> bool {
@@ -141,39 +223,73 @@ impl<'p> Machine<'p> {
         }
         let mut names = self.words(call.callee, 0);
         if let Value::External(function) = &*self.values.get(call.callee) {
-            names.insert(0, function.scope.rsplit(['/', ':']).next().unwrap_or_default().to_owned());
+            names
+                .insert(0, function.scope.rsplit(['/', ':']).next().unwrap_or_default().to_owned());
         }
-        let Some(wrapper) = self.declared.iter().find(|wrapper| wrapper.fits(&names, call.arguments.len())) else { return false };
+        let Some(wrapper) =
+            self.declared.iter().find(|wrapper| wrapper.fits(&names, call.arguments.len()))
+        else {
+            return false;
+        };
         let argument = |role| wrapper.index_of(role).map(|index| call.arguments[index]);
-        let event_type = argument(Role::Type).unwrap_or_else(|| self.values.text(wrapper.event_type.as_str()));
+        let event_type =
+            argument(Role::Type).unwrap_or_else(|| self.values.text(wrapper.event_type.as_str()));
         let message = match wrapper.index_of(Role::Format) {
             Some(index) => self.printf(&call.arguments[index..], call.is_spread),
             None => argument(Role::Message).unwrap_or_else(|| self.values.unknown()),
         };
-        self.push([argument(Role::Reason).unwrap_or(ZERO), event_type, message], true, call.place, frame);
+        self.push(
+            [argument(Role::Reason).unwrap_or(ZERO), event_type, message],
+            true,
+            call.place,
+            frame,
+        );
         true
     }
 
     /// Makes a struct, which emits if it is a carrier.
     pub fn built(&mut self, record: Record, position: Position, frame: &Frame<'p>) -> Id {
         let id = self.values.add(Value::Record(record.clone()));
-        let Some(of_type) = record.of_type.filter(|_| self.is_root(frame) || !frame.context.is_muted) else { return id };
+        let Some(of_type) =
+            record.of_type.filter(|_| self.is_root(frame) || !frame.context.is_muted)
+        else {
+            return id;
+        };
         if self.is_root(frame) {
-            self.run.callees.extend(FRAMEWORK_METHODS.iter().flat_map(|name| self.program.declared_methods(&of_type, name)));
+            self.run.callees.extend(
+                FRAMEWORK_METHODS
+                    .iter()
+                    .flat_map(|name| self.program.declared_methods(&of_type, name)),
+            );
         }
         for index in (0..self.carriers.len()).filter(|_| !frame.context.is_muted) {
             let Carrier { of_type: carried, field, holder, emission } = &self.carriers[index];
             if *carried != of_type {
                 continue;
             }
-            let (emission, holder, sets_reason) = (emission.clone(), *holder, record.fields.iter().any(|(name, _)| name == field));
+            let (emission, holder, sets_reason) =
+                (emission.clone(), *holder, record.fields.iter().any(|(name, _)| name == field));
             // Fields that are set one after another make one value, not one each.
-            let (guards, base) = (self.guards(frame), record.base.map(|base| self.values.bare(base)));
-            let is_replaced = |earlier: &mut Emission| earlier.guards[0] == guards[0] && earlier.bound.last().map(|(_, value)| *value) == base && base.is_some();
-            let replaced = self.run.emissions.extract_if(.., |earlier| earlier.carrier == Some(index) && is_replaced(earlier)).count();
+            let (guards, base) =
+                (self.guards(frame), record.base.map(|base| self.values.bare(base)));
+            let is_replaced = |earlier: &mut Emission| {
+                earlier.guards[0] == guards[0]
+                    && earlier.bound.last().map(|(_, value)| *value) == base
+                    && base.is_some()
+            };
+            let replaced = self
+                .run
+                .emissions
+                .extract_if(.., |earlier| earlier.carrier == Some(index) && is_replaced(earlier))
+                .count();
             if sets_reason || replaced > 0 {
                 let inner = self.values.and(guards[1], emission.guards[1]);
-                let pushed = self.push([emission.reason, emission.event_type, emission.message], emission.is_certain, frame.place(position), frame);
+                let pushed = self.push(
+                    [emission.reason, emission.event_type, emission.message],
+                    emission.is_certain,
+                    frame.place(position),
+                    frame,
+                );
                 (pushed.guards[1], pushed.carrier) = (inner, Some(index));
                 pushed.bound = [&emission.bound[..], &[(holder, id)]].concat();
             }

@@ -84,7 +84,12 @@ pub struct Values(IndexSet<Rc<Value>, FxBuildHasher>);
 
 impl Default for Values {
     fn default() -> Self {
-        Self([Value::Bool(true), Value::Bool(false), Value::Zero, Value::Never].into_iter().map(Rc::new).collect())
+        Self(
+            [Value::Bool(true), Value::Bool(false), Value::Zero, Value::Never]
+                .into_iter()
+                .map(Rc::new)
+                .collect(),
+        )
     }
 }
 
@@ -118,7 +123,11 @@ impl Values {
     }
 
     pub fn typed(&mut self, value: Id, of_type: Option<Qualified>) -> Id {
-        if of_type.is_none() { value } else { self.add(Value::Noted(value, Note { of_type, ..Note::default() })) }
+        if of_type.is_none() {
+            value
+        } else {
+            self.add(Value::Noted(value, Note { of_type, ..Note::default() }))
+        }
     }
 
     /// The value without its notes.
@@ -141,6 +150,10 @@ impl Values {
     }
 
     pub fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {
-        if then == otherwise || condition == TRUE { then } else { self.add(Value::Select(condition, then, otherwise)) }
+        if then == otherwise || condition == TRUE {
+            then
+        } else {
+            self.add(Value::Select(condition, then, otherwise))
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! One consistent way for conditions to turn out. A reason and a type are only ever paired within one.
 
+use std::cell::RefCell;
+
 use rustc_hash::FxHashMap;
 
 use super::machine::Machine;
@@ -14,6 +16,8 @@ pub struct World {
     facts: FxHashMap<Id, Vec<(Id, bool)>>,
     /// Unknown structs, each with a literal that it is taken to be.
     pub bound: Vec<(Id, Id)>,
+    /// Conditions share their parts, so working each out anew would take exponential time.
+    worked_out: RefCell<FxHashMap<Id, Option<bool>>>,
 }
 
 impl Machine<'_> {
@@ -51,7 +55,9 @@ impl Machine<'_> {
             }
             match &*self.values.get(resolved) {
                 Value::Op(Op::Not, operands) => pending.push((operands[0], !holds)),
-                Value::Op(Op::And, operands) => pending.extend(operands.iter().filter(|_| holds).map(|&part| (part, true))),
+                Value::Op(Op::And, operands) => {
+                    pending.extend(operands.iter().filter(|_| holds).map(|&part| (part, true)))
+                }
                 Value::Op(Op::Equal, operands) => {
                     let (subject, other) = self.sides(operands, world);
                     world.facts.entry(subject).or_default().push((other, holds));
@@ -59,18 +65,29 @@ impl Machine<'_> {
                 _ => world.facts.entry(resolved).or_default().push((TRUE, holds)),
             }
         }
+        world.worked_out.get_mut().clear();
     }
 
     fn is_consistent(&mut self, world: &World) -> bool {
         let mut decided: Vec<_> = world.decided.iter().collect();
         decided.sort_unstable();
-        decided.into_iter().all(|(&condition, &holds)| self.work_out(condition, world) != Some(!holds))
+        decided
+            .into_iter()
+            .all(|(&condition, &holds)| self.work_out(condition, world) != Some(!holds))
     }
 
     /// Whether a condition holds, if that follows from what the world has decided.
     pub fn truth(&mut self, condition: Id, world: &World) -> Option<bool> {
         let condition = self.values.bare(condition);
-        world.decided.get(&condition).copied().or_else(|| self.work_out(condition, world))
+        if let Some(&decided) = world.decided.get(&condition) {
+            return Some(decided);
+        }
+        if let Some(&known) = world.worked_out.borrow().get(&condition) {
+            return known;
+        }
+        let outcome = self.work_out(condition, world);
+        world.worked_out.borrow_mut().insert(condition, outcome);
+        outcome
     }
 
     fn work_out(&mut self, condition: Id, world: &World) -> Option<bool> {
@@ -79,14 +96,18 @@ impl Machine<'_> {
             Value::Op(Op::Not, operands) => machine.truth(operands[0], world).map(|holds| !holds),
             Value::Op(Op::And, operands) => match machine.truth(operands[1], world) {
                 Some(false) => Some(false),
-                second => machine.truth(operands[0], world).and_then(|first| if first { second } else { Some(false) }),
+                second => machine
+                    .truth(operands[0], world)
+                    .and_then(|first| if first { second } else { Some(false) }),
             },
             Value::Op(Op::Equal, operands) => {
                 let (subject, other) = machine.sides(operands, world);
                 machine.are_equal(subject, other, world)
             }
             Value::Op(test @ (Op::Contains | Op::StartsWith | Op::EndsWith), operands) => {
-                let texts = machine.plain_text(operands[0], world).zip(machine.plain_text(operands[1], world));
+                let texts = machine
+                    .plain_text(operands[0], world)
+                    .zip(machine.plain_text(operands[1], world));
                 let outcome = texts.map(|(text, part)| match test {
                     Op::Contains => text.contains(&part),
                     Op::StartsWith => text.starts_with(&part),
@@ -100,22 +121,33 @@ impl Machine<'_> {
 
     /// The two sides of a comparison, a constant second.
     fn sides(&mut self, operands: &[Id], world: &World) -> (Id, Id) {
-        let [first, second] = [operands[0], operands[1]].map(|side| self.peek(side, world).unwrap_or(side));
-        if self.is_constant(first) && !self.is_constant(second) { (second, first) } else { (first, second) }
+        let [first, second] =
+            [operands[0], operands[1]].map(|side| self.peek(side, world).unwrap_or(side));
+        if self.is_constant(first) && !self.is_constant(second) {
+            (second, first)
+        } else {
+            (first, second)
+        }
     }
 
     fn are_equal(&self, subject: Id, other: Id, world: &World) -> Option<bool> {
         self.compare(subject, other).or_else(|| {
-            world.facts.get(&subject)?.iter().find_map(|&(known, holds)| match self.compare(known, other)? {
-                true => Some(holds),
-                false => holds.then_some(false),
+            world.facts.get(&subject)?.iter().find_map(|&(known, holds)| {
+                match self.compare(known, other)? {
+                    true => Some(holds),
+                    false => holds.then_some(false),
+                }
             })
         })
     }
 
     pub fn is_constant(&self, id: Id) -> bool {
         match &*self.values.get(id) {
-            Value::Bool(_) | Value::Zero | Value::Text(_) | Value::Symbol(_) | Value::External(_) => true,
+            Value::Bool(_)
+            | Value::Zero
+            | Value::Text(_)
+            | Value::Symbol(_)
+            | Value::External(_) => true,
             Value::Record(record) => record.variant.is_some(),
             _ => false,
         }
@@ -125,28 +157,48 @@ impl Machine<'_> {
     fn compare(&self, first: Id, second: Id) -> Option<bool> {
         let (left, right) = (self.values.get(first), self.values.get(second));
         let either_way = |left: &Value, right: &Value| match (left, right) {
-            (Value::Bool(_), Value::Bool(_)) | (Value::Text(_), Value::Text(_)) | (Value::Symbol(_), Value::Symbol(_)) => Some(false),
+            (Value::Bool(_), Value::Bool(_))
+            | (Value::Text(_), Value::Text(_))
+            | (Value::Symbol(_), Value::Symbol(_)) => Some(false),
             (Value::External(a), Value::External(b)) if a.scope == b.scope => Some(false),
-            (Value::External(_) | Value::Op(Op::Printf, _), Value::Text(text)) if text.is_empty() => Some(false),
-            (Value::External(constant), Value::Text(text)) => super::judge::type_constant(constant).map(|known| known.as_str() == text),
+            (Value::External(_) | Value::Op(Op::Printf, _), Value::Text(text))
+                if text.is_empty() =>
+            {
+                Some(false)
+            }
+            (Value::External(constant), Value::Text(text)) => {
+                super::judge::type_constant(constant).map(|known| known.as_str() == text)
+            }
             (Value::Text(text), Value::Zero) => Some(text.is_empty()),
             (Value::Bool(flag), Value::Zero) => Some(!flag),
             (Value::Symbol(name), Value::Zero) if name == "0" => Some(true),
-            (Value::Record(_) | Value::Closure(..) | Value::External(_) | Value::Op(Op::Printf, _), Value::Zero) => Some(false),
+            (
+                Value::Record(_)
+                | Value::Closure(..)
+                | Value::External(_)
+                | Value::Op(Op::Printf, _),
+                Value::Zero,
+            ) => Some(false),
             (Value::Record(a), Value::Record(b)) => {
                 let is_same_variant = a.variant.as_ref()? == b.variant.as_ref()?;
-                (!is_same_variant || a.fields.is_empty() || b.fields.is_empty()).then_some(is_same_variant)
+                (!is_same_variant || a.fields.is_empty() || b.fields.is_empty())
+                    .then_some(is_same_variant)
             }
             _ => None,
         };
-        (first == second).then_some(true).or_else(|| either_way(&left, &right)).or_else(|| either_way(&right, &left))
+        (first == second)
+            .then_some(true)
+            .or_else(|| either_way(&left, &right))
+            .or_else(|| either_way(&right, &left))
     }
 
     /// What to decide in order to settle `condition`: an earlier choice of the text that it tests, or else itself.
     pub fn fork_for(&mut self, condition: Id, world: &World) -> Fork {
         match &*self.values.get(self.values.bare(condition)) {
             Value::Op(Op::Not, operands) => self.fork_for(operands[0], world),
-            Value::Op(Op::Equal, operands) if self.is_literal(operands[1]) => self.peek(operands[0], world).err().unwrap_or(Fork(condition)),
+            Value::Op(Op::Equal, operands) if self.is_literal(operands[1]) => {
+                self.peek(operands[0], world).err().unwrap_or(Fork(condition))
+            }
             _ => Fork(condition),
         }
     }

@@ -33,7 +33,11 @@ impl Program {
         })
     }
 
-    pub(super) fn own_methods(&self, owner: &Qualified, name: &str) -> impl Iterator<Item = FunctionId> {
+    pub(super) fn own_methods(
+        &self,
+        owner: &Qualified,
+        name: &str,
+    ) -> impl Iterator<Item = FunctionId> {
         let all = self.methods_of.get(owner).into_iter().flatten().copied();
         all.filter(move |&id| self.function(id).name == name)
     }
@@ -41,7 +45,8 @@ impl Program {
     /// The methods that a type declares or embeds under `name`, an interface's too.
     pub fn declared_methods(&self, of_type: &Qualified, name: &str) -> Vec<FunctionId> {
         let lineage = self.lineage(of_type);
-        let mut levels = lineage.iter().map(|owner| self.own_methods(owner, name).collect::<Vec<_>>());
+        let mut levels =
+            lineage.iter().map(|owner| self.own_methods(owner, name).collect::<Vec<_>>());
         levels.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
@@ -51,20 +56,35 @@ impl Program {
         let declared = self.declared_methods(receiver, name);
         let Some(&first) = declared.first() else {
             // A trait's default, or its implementation for every type with some bound.
-            let inherited = self.named(name).filter(|(owner, id)| self.is_interface(owner) && has_body(id));
+            let inherited =
+                self.named(name).filter(|(owner, id)| self.is_interface(owner) && has_body(id));
             return inherited.map(|(_, id)| *id).collect();
         };
-        let Some(interface) = self.owner(first).filter(|owner| self.is_interface(owner)) else { return declared };
+        let Some(interface) = self.owner(first).filter(|owner| self.is_interface(owner)) else {
+            return declared;
+        };
         let mut found = self.implementations(&interface, first);
-        found.extend(declared.into_iter().filter(has_body).filter(|id| !found.contains(id)).collect::<Vec<_>>());
+        found.extend(
+            declared
+                .into_iter()
+                .filter(has_body)
+                .filter(|id| !found.contains(id))
+                .collect::<Vec<_>>(),
+        );
         found
     }
 
     /// For a receiver of unknown type: the one method that has this name and number of arguments.
-    pub fn only_method(&self, language: Language, name: &str, arguments: usize) -> Option<FunctionId> {
+    pub fn only_method(
+        &self,
+        language: Language,
+        name: &str,
+        arguments: usize,
+    ) -> Option<FunctionId> {
         let mut fitting = self.named(name).map(|(_, id)| *id).filter(|&id| {
             let function = self.function(id);
-            let is_callable = function.has_receiver && function.body.is_some() && !self.file(id).is_generated;
+            let is_callable =
+                function.has_receiver && function.body.is_some() && !self.file(id).is_generated;
             is_callable && self.language(id) == language && self.takes(id, arguments + 1)
         });
         fitting.next().filter(|_| fitting.next().is_none())
@@ -82,13 +102,15 @@ impl Program {
 
     /// The functions that are put into a field of this name in some value of `holder`.
     pub fn stored_in(&self, holder: &Qualified, field: &str) -> Vec<FunctionId> {
-        let stored = |&(file, index): &(usize, usize)| match &self.files[file].unit.stores[index].1 {
+        let stored = |&(file, index): &(usize, usize)| match &self.files[file].unit.stores[index].1
+        {
             Stored::Closure(index) => Some(FunctionId { file, index: *index }),
-            Stored::Named(name) => self.declared_methods(holder, name).pop().or_else(|| {
-                match self.lookup(super::ModuleId { file, index: 0 }, std::slice::from_ref(name)).0 {
-                    Item::Function(id) => Some(id),
-                    _ => self.named(name).map(|(_, id)| *id).find(|id| id.file == file),
-                }
+            Stored::Named(name) => self.declared_methods(holder, name).pop().or_else(|| match self
+                .lookup(super::ModuleId { file, index: 0 }, std::slice::from_ref(name))
+                .0
+            {
+                Item::Function(id) => Some(id),
+                _ => self.named(name).map(|(_, id)| *id).find(|id| id.file == file),
             }),
         };
         self.stores.get(field).into_iter().flatten().filter_map(stored).collect()
@@ -99,9 +121,12 @@ impl Program {
     }
 
     fn implementations(&self, interface: &Qualified, method: FunctionId) -> Vec<FunctionId> {
-        let candidates = self.named(&self.function(method).name).filter(|(_, id)| self.function(*id).body.is_some());
+        let candidates = self
+            .named(&self.function(method).name)
+            .filter(|(_, id)| self.function(*id).body.is_some());
         if self.language(method) == Language::Rust {
-            let implements = |id: &FunctionId| self.function(*id).implements.as_ref() == Some(&interface.name);
+            let implements =
+                |id: &FunctionId| self.function(*id).implements.as_ref() == Some(&interface.name);
             return candidates.map(|(_, id)| *id).filter(implements).collect();
         }
         let alike = candidates.filter(|(_, id)| self.signature(*id) == self.signature(method));
@@ -116,8 +141,12 @@ impl Program {
 
     fn signature(&self, id: FunctionId) -> Vec<Option<&Name>> {
         let function = self.function(id);
-        let parameters = function.parameters.iter().skip(1).map(|&slot| &function.variables[slot].type_path);
+        let parameters =
+            function.parameters.iter().skip(1).map(|&slot| &function.variables[slot].type_path);
         // `any` and `interface{}` are one type.
-        parameters.chain(&function.results).map(|path| path.last().filter(|name| *name != "any")).collect()
+        parameters
+            .chain(&function.results)
+            .map(|path| path.last().filter(|name| *name != "any"))
+            .collect()
     }
 }

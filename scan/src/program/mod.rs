@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 
 pub use names::Item;
 
-use crate::ir::{Function, FunctionKind, Language, Name, Position, Slot, Stored, TypeDecl, Variable};
+use crate::ir::{
+    Function, FunctionKind, Language, Name, Position, Slot, Stored, TypeDecl, Variable,
+};
 use crate::sources::File;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -66,7 +68,11 @@ impl Program {
         program.find_unnamed_packages();
         let owned = |id| {
             let function: &Function = program.function(id);
-            Some((function.name.clone(), program.type_named(program.module_of(id), &function.owner)?, id))
+            Some((
+                function.name.clone(),
+                program.type_named(program.module_of(id), &function.owner)?,
+                id,
+            ))
         };
         for (name, owner, id) in program.functions().filter_map(owned).collect::<Vec<_>>() {
             program.methods.entry(name).or_default().push((owner.clone(), id));

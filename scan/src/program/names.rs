@@ -49,7 +49,12 @@ impl Program {
     fn declared(&self, from: ModuleId, scope: &Name, name: &Name) -> Option<Item> {
         let key = Qualified { scope: scope.clone(), name: name.clone() };
         match self.items.get(&key) {
-            Some(all) => all.iter().find(|id| id.file == from.file).or(all.first()).copied().map(Item::Function),
+            Some(all) => all
+                .iter()
+                .find(|id| id.file == from.file)
+                .or(all.first())
+                .copied()
+                .map(Item::Function),
             None => self.types.contains_key(&key).then_some(Item::Type(key)),
         }
     }
@@ -64,7 +69,9 @@ impl Program {
                 (Import::Named { alias, target }, [name, rest @ ..]) => {
                     let scope = self.go_package(&target[0]);
                     if alias.as_deref().unwrap_or_else(|| self.go_package_name(scope)) == first {
-                        let external = || Item::External(Qualified { scope: scope.clone(), name: name.clone() });
+                        let external = || {
+                            Item::External(Qualified { scope: scope.clone(), name: name.clone() })
+                        };
                         return (self.declared(from, scope, name).unwrap_or_else(external), rest);
                     }
                 }
@@ -81,23 +88,45 @@ impl Program {
 
     /// Without a `go.mod`, an import means the folder whose path ends most like it.
     fn go_package<'a>(&'a self, import: &'a Name) -> &'a Name {
-        if self.unnamed_packages.is_empty() || import.starts_with("k8s.io/") || !import.contains('/') {
+        if self.unnamed_packages.is_empty()
+            || import.starts_with("k8s.io/")
+            || !import.contains('/')
+        {
             return import;
         }
-        let shared = |scope: &&Name| scope.rsplit('/').zip(import.rsplit('/')).take_while(|(a, b)| a == b).count();
-        self.unnamed_packages.iter().max_by_key(shared).filter(|scope| shared(scope) > 0).unwrap_or(import)
+        let shared = |scope: &&Name| {
+            scope.rsplit('/').zip(import.rsplit('/')).take_while(|(a, b)| a == b).count()
+        };
+        self.unnamed_packages
+            .iter()
+            .max_by_key(shared)
+            .filter(|scope| shared(scope) > 0)
+            .unwrap_or(import)
     }
 
     fn go_package_name<'a>(&'a self, scope: &'a str) -> &'a str {
-        let mut names = self.modules.get(scope).into_iter().flatten().map(|id| &*self.files[id.file].unit.package);
+        let mut names = self
+            .modules
+            .get(scope)
+            .into_iter()
+            .flatten()
+            .map(|id| &*self.files[id.file].unit.package);
         names.find(|name| *name != "main").unwrap_or_else(|| {
             // `/v2` is a module's version, but Kubernetes has packages named `v1`.
-            let is_version = |part: &&str| !scope.contains("/api") && part.strip_prefix('v').is_some_and(|n| n.parse::<u8>().is_ok());
+            let is_version = |part: &&str| {
+                !scope.contains("/api")
+                    && part.strip_prefix('v').is_some_and(|n| n.parse::<u8>().is_ok())
+            };
             scope.rsplit('/').find(|part| !is_version(part)).unwrap_or(scope)
         })
     }
 
-    fn lookup_rust<'a>(&self, from: ModuleId, path: &'a [Name], tried: &mut Vec<Qualified>) -> (Item, &'a [Name]) {
+    fn lookup_rust<'a>(
+        &self,
+        from: ModuleId,
+        path: &'a [Name],
+        tried: &mut Vec<Qualified>,
+    ) -> (Item, &'a [Name]) {
         let own = &self.module(from).scope;
         let mut item = Item::Scope(own.clone());
         for (index, name) in path.iter().enumerate() {
@@ -105,16 +134,21 @@ impl Program {
                 Item::Scope(scope) => match &**name {
                     "self" => Item::Scope(scope),
                     "crate" => Item::Scope(crate_of(&scope).into()),
-                    "super" => Item::Scope(scope.rsplit_once("::").map_or(&*scope, |(outer, _)| outer).into()),
+                    "super" => Item::Scope(
+                        scope.rsplit_once("::").map_or(&*scope, |(outer, _)| outer).into(),
+                    ),
                     _ => match self.member(from, &scope, name, tried) {
                         Some(member) => member,
                         None if index > 0 => self.anywhere_in_crate(from, scope, name),
                         None if self.modules.contains_key(name) => Item::Scope(name.clone()),
-                        None => Item::External(Qualified { scope: Name::default(), name: name.clone() }),
+                        None => {
+                            Item::External(Qualified { scope: Name::default(), name: name.clone() })
+                        }
                     },
                 },
                 Item::External(Qualified { scope, name: outer }) => {
-                    let scope = if scope.is_empty() { outer } else { format_smolstr!("{scope}::{outer}") };
+                    let scope =
+                        if scope.is_empty() { outer } else { format_smolstr!("{scope}::{outer}") };
                     Item::External(Qualified { scope, name: name.clone() })
                 }
                 Item::Type(ref owner) => {
@@ -128,10 +162,18 @@ impl Program {
         (item, &[])
     }
 
-    fn member(&self, from: ModuleId, scope: &Name, name: &Name, tried: &mut Vec<Qualified>) -> Option<Item> {
+    fn member(
+        &self,
+        from: ModuleId,
+        scope: &Name,
+        name: &Name,
+        tried: &mut Vec<Qualified>,
+    ) -> Option<Item> {
         let inner = format_smolstr!("{scope}::{name}");
         let found = self.declared(from, scope, name);
-        if let Some(found) = self.modules.contains_key(&inner).then_some(Item::Scope(inner)).or(found) {
+        if let Some(found) =
+            self.modules.contains_key(&inner).then_some(Item::Scope(inner)).or(found)
+        {
             return Some(found);
         }
         // Modules glob each other in circles.
@@ -141,17 +183,23 @@ impl Program {
         }
         tried.push(key);
         let modules = self.modules.get(scope)?.iter();
-        let mut imports = modules.flat_map(|&id| self.module(id).imports.iter().map(move |import| (id, import)));
+        let mut imports =
+            modules.flat_map(|&id| self.module(id).imports.iter().map(move |import| (id, import)));
         let named = imports.clone().find_map(|(id, import)| match import {
-            Import::Named { alias, target } if alias.as_ref() == Some(name) => Some(self.lookup_rust(id, target, tried).0),
+            Import::Named { alias, target } if alias.as_ref() == Some(name) => {
+                Some(self.lookup_rust(id, target, tried).0)
+            }
             _ => None,
         });
         named.or_else(|| {
             imports.find_map(|(id, import)| {
                 let Import::Glob(target) = import else { return None };
                 // The glob's own path is found without globs, or each would start the search again.
-                let mut in_path = vec![Qualified { scope: scope.clone(), name: target.first()?.clone() }];
-                let Item::Scope(source) = self.lookup_rust(id, target, &mut in_path).0 else { return None };
+                let mut in_path =
+                    vec![Qualified { scope: scope.clone(), name: target.first()?.clone() }];
+                let Item::Scope(source) = self.lookup_rust(id, target, &mut in_path).0 else {
+                    return None;
+                };
                 self.member(from, &source, name, tried)
             })
         })
@@ -160,14 +208,24 @@ impl Program {
     /// For a path that a macro or a missing file breaks: the crate's only item of this name, or a catalog's.
     fn anywhere_in_crate(&self, from: ModuleId, scope: Name, name: &Name) -> Item {
         let scopes = self.scopes_with.get(name).into_iter().flatten();
-        let near: Vec<_> = scopes.clone().filter(|other| crate_of(other) == crate_of(&scope)).collect();
-        let is_generated = |other: &&Name| self.modules[*other].iter().any(|id| self.files[id.file].is_generated);
-        let found = if let [only] = near[..] { Some(only) } else { scopes.into_iter().find(is_generated) };
-        found.and_then(|scope| self.declared(from, scope, name)).unwrap_or(Item::Scope(format_smolstr!("{scope}::{name}")))
+        let near: Vec<_> =
+            scopes.clone().filter(|other| crate_of(other) == crate_of(&scope)).collect();
+        let is_generated =
+            |other: &&Name| self.modules[*other].iter().any(|id| self.files[id.file].is_generated);
+        let found =
+            if let [only] = near[..] { Some(only) } else { scopes.into_iter().find(is_generated) };
+        found
+            .and_then(|scope| self.declared(from, scope, name))
+            .unwrap_or(Item::Scope(format_smolstr!("{scope}::{name}")))
     }
 
     pub(super) fn find_unnamed_packages(&mut self) {
-        self.unnamed_packages = self.modules.keys().filter(|scope| scope.starts_with(UNNAMED_MODULE)).cloned().collect();
+        self.unnamed_packages = self
+            .modules
+            .keys()
+            .filter(|scope| scope.starts_with(UNNAMED_MODULE))
+            .cloned()
+            .collect();
         self.unnamed_packages.sort();
     }
 }

@@ -9,17 +9,26 @@ use crate::{lower, sources};
 impl Program {
     pub fn vendored_text(&self, constant: &Qualified) -> Option<Name> {
         let mut packages = self.vendored.borrow_mut();
-        let package = packages.entry(constant.scope.clone()).or_insert_with(|| self.read_vendored(&constant.scope));
+        let package = packages
+            .entry(constant.scope.clone())
+            .or_insert_with(|| self.read_vendored(&constant.scope));
         package.get(&constant.name).cloned()
     }
 
     fn read_vendored(&self, package: &Name) -> FxHashMap<Name, Name> {
         let folders = self.vendors.iter().flat_map(|vendor| vendor.join(&**package).read_dir());
         let paths = folders.flatten().flatten().map(|entry| entry.path());
-        let files = paths.filter(|path| path.extension().is_some_and(|extension| extension == "go"));
-        let units = files.flat_map(|path| sources::read_text(&path)).map(|file| lower::go::lower(&file.text, package.clone()).0);
-        let constants = units.flat_map(|unit| unit.functions).filter(|function| function.kind == FunctionKind::Constant);
-        constants.filter_map(|constant| Some((constant.name, literal(constant.body.as_ref()?)?))).collect()
+        let files =
+            paths.filter(|path| path.extension().is_some_and(|extension| extension == "go"));
+        let units = files
+            .flat_map(|path| sources::read_text(&path))
+            .map(|file| lower::go::lower(&file.text, package.clone()).0);
+        let constants = units
+            .flat_map(|unit| unit.functions)
+            .filter(|function| function.kind == FunctionKind::Constant);
+        constants
+            .filter_map(|constant| Some((constant.name, literal(constant.body.as_ref()?)?)))
+            .collect()
     }
 }
 

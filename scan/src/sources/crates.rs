@@ -24,7 +24,10 @@ impl Crates {
         let folders = || file.ancestors().skip(1);
         let own = folders().find_map(|root| Some((self.crate_at(root)?, root.join("src"))));
         let (name, top) = own.filter(|(_, top)| file.starts_with(top)).unwrap_or_else(|| {
-            let is_top = |folder: &&Path| folder.ends_with("src") || ["lib.rs", "main.rs"].iter().any(|top| folder.join(top).exists());
+            let is_top = |folder: &&Path| {
+                folder.ends_with("src")
+                    || ["lib.rs", "main.rs"].iter().any(|top| folder.join(top).exists())
+            };
             let top = folders().find(is_top).unwrap_or(paths::folder_of(file));
             (paths::with_slashes(top).replace("::", ":"), top.to_owned())
         });
@@ -40,17 +43,22 @@ impl Crates {
             return known.clone();
         }
         let manifest = manifest(root).unwrap_or_default();
-        let name = ["lib", "package"].iter().find_map(|table| manifest.get(*table)?.get("name")?.as_str());
+        let name =
+            ["lib", "package"].iter().find_map(|table| manifest.get(*table)?.get("name")?.as_str());
         let name = name.map(|name| name.replace('-', "_"));
         self.roots.insert(root.to_owned(), name.clone());
         let name = name?;
         self.unread.push(root.join("src"));
         if let Ok(script) = read_text(&root.join("build.rs")) {
-            let texts = script.text.split('"').skip(1).step_by(2).map(|text| paths::resolve(root, text));
-            self.catalogs.extend(texts.filter(|path| path.extension().is_some_and(|e| e == "yaml" || e == "yml")));
+            let texts =
+                script.text.split('"').skip(1).step_by(2).map(|text| paths::resolve(root, text));
+            self.catalogs.extend(
+                texts.filter(|path| path.extension().is_some_and(|e| e == "yaml" || e == "yml")),
+            );
         }
         // The scan knows evcat's runtime, and need not find out how it works.
-        let dependencies = manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();
+        let dependencies =
+            manifest.get("dependencies").and_then(Value::as_table).into_iter().flatten();
         for (name, dependency) in dependencies.filter(|(name, _)| *name != "evcat-runtime") {
             if let Some(folder) = dependency_folder(root, name, dependency) {
                 self.crate_at(&folder);
@@ -65,9 +73,13 @@ fn manifest(root: &Path) -> Option<Table> {
 }
 
 fn dependency_folder(root: &Path, name: &str, dependency: &Value) -> Option<PathBuf> {
-    let folder = |base: &Path, entry: &Value| Some(paths::absolute(&paths::resolve(base, entry.get("path")?.as_str()?)));
+    let folder = |base: &Path, entry: &Value| {
+        Some(paths::absolute(&paths::resolve(base, entry.get("path")?.as_str()?)))
+    };
     if dependency.get("workspace").is_none() {
         return folder(root, dependency);
     }
-    root.ancestors().find_map(|above| folder(above, manifest(above)?.get("workspace")?.get("dependencies")?.get(name)?))
+    root.ancestors().find_map(|above| {
+        folder(above, manifest(above)?.get("workspace")?.get("dependencies")?.get(name)?)
+    })
 }

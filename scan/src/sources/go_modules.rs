@@ -28,7 +28,8 @@ impl Modules {
             let below = paths::with_slashes(folder.strip_prefix(root).ok()?);
             Some(format!("{}/{below}", self.module_at(root)?).trim_end_matches('/').into())
         });
-        in_module.unwrap_or_else(|| format_smolstr!("{UNNAMED_MODULE}{}", paths::with_slashes(folder)))
+        in_module
+            .unwrap_or_else(|| format_smolstr!("{UNNAMED_MODULE}{}", paths::with_slashes(folder)))
     }
 
     pub fn folder_of(&mut self, package: &str) -> Option<PathBuf> {
@@ -36,7 +37,9 @@ impl Modules {
             return Some(folder.into());
         }
         let folder = self.folders.iter().rev().find_map(|(module, root)| {
-            let below = package.strip_prefix(module).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+            let below = package
+                .strip_prefix(module)
+                .filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
             Some(root.join(below.trim_start_matches('/'))).filter(|folder| folder.is_dir())
         })?;
         // Its own module may replace further ones.
@@ -49,7 +52,11 @@ impl Modules {
             return known.clone();
         }
         let directives = directives(&root.join("go.mod"));
-        let name = directives.iter().find(|words| words[0] == "module").and_then(|words| words.get(1)).cloned();
+        let name = directives
+            .iter()
+            .find(|words| words[0] == "module")
+            .and_then(|words| words.get(1))
+            .cloned();
         self.roots.insert(root.to_owned(), name.clone());
         self.folders.entry(name.clone()?).or_insert_with(|| root.to_owned());
         self.vendors.extend(Some(root.join("vendor")).filter(|folder| folder.is_dir()));
@@ -83,7 +90,8 @@ fn directives(path: &Path) -> Vec<Vec<String>> {
     let (mut all, mut block) = (Vec::new(), None);
     for line in file.text.lines() {
         let code = line.split("//").next().unwrap_or_default().replace('(', " ( ");
-        let words: Vec<_> = code.split_whitespace().map(|word| word.trim_matches('"').to_owned()).collect();
+        let words: Vec<_> =
+            code.split_whitespace().map(|word| word.trim_matches('"').to_owned()).collect();
         match &words[..] {
             [] => {}
             [verb, open] if open == "(" => block = Some(verb.clone()),

@@ -77,7 +77,11 @@ pub fn load(roots: &[PathBuf], options: &Options<'_>) -> Result<Sources, Error> 
     let test_scopes: Vec<_> = files.iter().flat_map(|f| f.unit.test_scopes.clone()).collect();
     files.retain(|file| {
         let scope = file.unit.modules.first().map_or("", |module| &module.scope);
-        let is_inside = |outer: &Name| scope.strip_prefix(&**outer).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"));
+        let is_inside = |outer: &Name| {
+            scope
+                .strip_prefix(&**outer)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+        };
         !test_scopes.iter().any(is_inside)
     });
     files.extend(generated_by_build_scripts(&files, &finder.crates.catalogs, options.catalogs));
@@ -98,13 +102,16 @@ impl Finder {
     fn follow_imports(&mut self, mut file: File) -> File {
         if file.language == Language::Go {
             let imports = file.unit.modules.iter().flat_map(|module| &module.imports);
-            let imported = imports.map(|(Import::Named { target, .. } | Import::Glob(target))| &target[0]);
+            let imported =
+                imports.map(|(Import::Named { target, .. } | Import::Glob(target))| &target[0]);
             // A root may be one file, whose constants are in the rest of its package.
             for package in imported.chain(file.unit.modules.iter().map(|module| &module.scope)) {
                 if self.seen_packages.insert(package.clone())
                     && let Some(folder) = self.modules.folder_of(package)
                 {
-                    walk::package_files(&folder).into_iter().for_each(|path| self.add(path, Some(package.clone())));
+                    walk::package_files(&folder)
+                        .into_iter()
+                        .for_each(|path| self.add(path, Some(package.clone())));
                 }
             }
             return file;
@@ -147,7 +154,8 @@ fn read(path: PathBuf, scope: Name, is_in_roots: bool) -> (Option<File>, Option<
         Language::Go => lower::go::lower(&source.text, scope),
         Language::Rust => lower::rust::lower(&source.text, scope),
     };
-    let problem = error.map(|SyntaxError { position, problem }| Skipped::new(&source, position, problem));
+    let problem =
+        error.map(|SyntaxError { position, problem }| Skipped::new(&source, position, problem));
     let is_generated = header::is_generated(&source.text);
     (Some(File { path, source, language, unit, is_in_roots, is_generated }), problem)
 }
@@ -158,7 +166,11 @@ pub fn read_text(path: &Path) -> Result<Arc<SourceFile>, String> {
     // A comment in Latin-1 is no reason to miss the file's events.
     let lossy = || {
         let bytes = fs::read(path).ok().filter(|bytes| !bytes.contains(&0))?;
-        encoding::decode(paths::display(path), String::from_utf8_lossy(&bytes).as_bytes().into(), &mut Diagnostics::default())
+        encoding::decode(
+            paths::display(path),
+            String::from_utf8_lossy(&bytes).as_bytes().into(),
+            &mut Diagnostics::default(),
+        )
     };
     source.or_else(lossy).ok_or_else(|| problems.iter().map(|found| &*found.message).collect())
 }
@@ -168,7 +180,11 @@ fn generated_scope(catalog: &str) -> Name {
 }
 
 /// What build scripts would generate, so that it is followed like any other code.
-fn generated_by_build_scripts(files: &[File], named_in_scripts: &[PathBuf], given: &[&Catalog]) -> Vec<File> {
+fn generated_by_build_scripts(
+    files: &[File],
+    named_in_scripts: &[PathBuf],
+    given: &[&Catalog],
+) -> Vec<File> {
     if !files.iter().any(|file| file.language == Language::Rust) {
         return Vec::new();
     }
@@ -179,12 +195,20 @@ fn generated_by_build_scripts(files: &[File], named_in_scripts: &[PathBuf], give
     };
     let found: Vec<_> = named_in_scripts.iter().filter_map(load).collect();
     let mut names = HashSet::new();
-    let catalogs = given.iter().copied().chain(&found).filter(|catalog| names.insert(catalog.name.as_str()));
+    let catalogs =
+        given.iter().copied().chain(&found).filter(|catalog| names.insert(catalog.name.as_str()));
     let generate = |catalog: &Catalog| {
         let text = emit::rust::render(catalog, &project::Options::default());
         let (unit, _) = lower::rust::lower(&text, generated_scope(&catalog.name));
         let source = SourceFile::new(format!("{}.rs", catalog.name), text);
-        File { path: PathBuf::new(), source, language: Language::Rust, unit, is_in_roots: false, is_generated: true }
+        File {
+            path: PathBuf::new(),
+            source,
+            language: Language::Rust,
+            unit,
+            is_in_roots: false,
+            is_generated: true,
+        }
     };
     catalogs.map(generate).collect()
 }

@@ -11,7 +11,8 @@ use crate::ir::{Language, Position};
 
 const OTHER_CODE: &[&str] = &["node_modules", "third_party", "vendor"];
 /// As a folder's or file's name, or as its first or last word.
-const TEST_WORDS: &[&str] = &["fake", "fakes", "mock", "mocks", "testdata", "testing", "testutil", "testutils"];
+const TEST_WORDS: &[&str] =
+    &["fake", "fakes", "mock", "mocks", "testdata", "testing", "testutil", "testutils"];
 const TEST_FOLDERS: &[&str] = &["e2e", "test", "tests"];
 
 pub fn language(path: &Path) -> Option<Language> {
@@ -28,11 +29,17 @@ pub fn source_files(root: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<PathB
     let mut files = Vec::new();
     for entry in walker(&paths::absolute(root)).build() {
         match entry {
-            Ok(entry) if language(entry.path()).is_some() && entry.path().is_file() => files.push(entry.into_path()),
+            Ok(entry) if language(entry.path()).is_some() && entry.path().is_file() => {
+                files.push(entry.into_path())
+            }
             Ok(_) => {}
             Err(error) => {
                 let place = SourceFile::new(paths::display(root), "");
-                skipped.push(Skipped::new(&place, Position { line: 1, column: 1 }, error.to_string()));
+                skipped.push(Skipped::new(
+                    &place,
+                    Position { line: 1, column: 1 },
+                    error.to_string(),
+                ));
             }
         }
     }
@@ -44,7 +51,8 @@ pub fn package_files(folder: &Path) -> Vec<PathBuf> {
     if is_test_double(folder) {
         return Vec::new();
     }
-    let entries = walker(folder).max_depth(Some(1)).build().flatten().map(ignore::DirEntry::into_path);
+    let entries =
+        walker(folder).max_depth(Some(1)).build().flatten().map(ignore::DirEntry::into_path);
     entries.filter(|path| language(path) == Some(Language::Go)).collect()
 }
 
@@ -68,12 +76,25 @@ fn is_left_out(path: &Path, is_folder: bool) -> bool {
         "benches" | "examples" => beside("Cargo.toml") && beside("src") && !holds_crates(path),
         _ => false,
     };
-    let is_test = if is_folder { TEST_FOLDERS.contains(&&*name) } else { name.ends_with("_test.go") || name == "tests.rs" };
-    is_test || is_cargo_extra || is_test_double(path) || name.starts_with('_') || OTHER_CODE.contains(&&*name)
+    let is_test = if is_folder {
+        TEST_FOLDERS.contains(&&*name)
+    } else {
+        name.ends_with("_test.go") || name == "tests.rs"
+    };
+    is_test
+        || is_cargo_extra
+        || is_test_double(path)
+        || name.starts_with('_')
+        || OTHER_CODE.contains(&&*name)
 }
 
 fn holds_crates(folder: &Path) -> bool {
-    folder.read_dir().into_iter().flatten().flatten().any(|entry| entry.path().join("Cargo.toml").exists())
+    folder
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|entry| entry.path().join("Cargo.toml").exists())
 }
 
 fn is_test_double(path: &Path) -> bool {

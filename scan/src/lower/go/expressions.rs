@@ -40,15 +40,15 @@ impl Go<'_> {
                 }
             }
             "call_expression" => go.call(node),
-            "composite_literal" => {
-                field(node, "body").map_or(Expr::UNKNOWN, |body| go.literal(body, field(node, "type")))
-            }
+            "composite_literal" => field(node, "body")
+                .map_or(Expr::UNKNOWN, |body| go.literal(body, field(node, "type"))),
             "func_literal" => Expr::Closure(go.function(node, "", Path::new())),
             "binary_expression" => {
                 let (left, right) = (go.part(node, "left"), go.part(node, "right"));
                 comparison(go.field_text(node, "operator"), left, right)
             }
-            "unary_expression" => match (go.field_text(node, "operator"), go.part(node, "operand")) {
+            "unary_expression" => match (go.field_text(node, "operator"), go.part(node, "operand"))
+            {
                 ("!", operand) => operand.negated(),
                 ("&" | "*", operand) => operand,
                 ("<-", channel) => Expr::Op(Op::Element, vec![channel, Expr::UNKNOWN]),
@@ -75,6 +75,9 @@ impl Go<'_> {
         match (function.map_or("", |function| self.text(function)), &arguments[..]) {
             ("string", [_]) => return arguments.remove(0),
             ("make", _) => return Expr::Zero.typed(self.type_path(nodes.first().copied())),
+            ("new", [_]) if nodes.iter().any(|node| node.kind().ends_with("literal")) => {
+                return arguments.remove(0);
+            }
             ("new", _) => {
                 let type_path = self.type_path(nodes.first().copied());
                 return Expr::Record(Box::new(Record { type_path, ..Record::default() }));
@@ -110,7 +113,8 @@ impl Go<'_> {
         let is_field = |key: Node<'_>| key.named_child(0).is_some_and(|k| k.kind() == "identifier");
         if element_type.is_some() || !entries.iter().all(|(key, _)| key.is_none_or(is_field)) {
             let has_keys = entries.iter().all(|(key, _)| key.is_some());
-            let nodes = entries.iter().flat_map(|&(key, value)| [key.filter(|_| has_keys), Some(value)]);
+            let nodes =
+                entries.iter().flat_map(|&(key, value)| [key.filter(|_| has_keys), Some(value)]);
             let operands = nodes.flatten().map(|node| lower(self, node)).collect();
             return Expr::Op(if has_keys { Op::Map } else { Op::List }, operands).typed(type_path);
         }

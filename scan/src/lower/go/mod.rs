@@ -6,7 +6,7 @@ mod strings;
 
 use std::cell::RefCell;
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 use super::{Builder, Lowering, SyntaxError, is_test_double};
 use crate::ir::{
@@ -39,10 +39,38 @@ pub fn lower(text: &str, scope: Name) -> (Unit, Option<SyntaxError>) {
     // The grammar needs a line break after the last declaration.
     let ended = (!text.ends_with('\n')).then(|| format!("{text}\n"));
     go.text = ended.as_deref().unwrap_or(text);
-    let tree = PARSER.with_borrow_mut(|parser| parser.parse(go.text, None));
-    let root = tree.as_ref().expect("nothing cancels the parse").root_node();
+    let mut tree = parse(go.text);
+    if tree.root_node().has_error() && go.text.contains("new(") {
+        tree = parse(&with_new_as_a_call(go.text));
+    }
+    let root = tree.root_node();
     children(root).into_iter().for_each(|node| go.declaration(node));
     (go.builder.unit, first_error(root))
+}
+
+fn parse(text: &str) -> Tree {
+    PARSER.with_borrow_mut(|parser| parser.parse(text, None)).expect("nothing cancels the parse")
+}
+
+/// Since Go 1.26 `new` takes a value too, which the grammar only allows other functions.
+/// The result has the same length, so its tree fits the original text.
+fn with_new_as_a_call(text: &str) -> String {
+    let mut renamed = text.to_owned();
+    for (at, call) in text.match_indices("new(") {
+        let rest = &text[at + call.len()..];
+        let argument = rest.split([')', '\n']).next().unwrap_or_default();
+        let is_type = ["[", "map[", "chan ", "func(", "struct", "interface"]
+            .iter()
+            .any(|start| argument.starts_with(start));
+        if !is_type
+            || argument.split_once('{').is_some_and(|(before, _)| {
+                !before.trim_end().ends_with("struct") && !before.ends_with("interface")
+            })
+        {
+            renamed.replace_range(at..=at, "N");
+        }
+    }
+    renamed
 }
 
 fn first_error(root: Node<'_>) -> Option<SyntaxError> {
@@ -83,7 +111,8 @@ fn list<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
 
 /// The specs of a declaration, whether or not they stand in parentheses.
 fn specs(declaration: Node<'_>) -> Vec<Node<'_>> {
-    let flatten = |node| if Node::kind(&node).ends_with("_list") { children(node) } else { vec![node] };
+    let flatten =
+        |node| if Node::kind(&node).ends_with("_list") { children(node) } else { vec![node] };
     children(declaration).into_iter().flat_map(flatten).collect()
 }
 
@@ -245,7 +274,9 @@ impl<'a> Go<'a> {
             node = match outer.kind() {
                 "type_identifier" => return vec![self.text(outer).into()],
                 "qualified_type" => {
-                    return ["package", "name"].map(|part| self.field_text(outer, part).into()).into();
+                    return ["package", "name"]
+                        .map(|part| self.field_text(outer, part).into())
+                        .into();
                 }
                 "pointer_type" | "parenthesized_type" => outer.named_child(0),
                 "generic_type" => field(outer, "type"),

@@ -11,7 +11,9 @@ impl Go<'_> {
     pub(super) fn statements(&mut self, node: Node<'_>) -> Expr {
         let statements = children(node).pop().filter(|last| last.kind() == "statement_list");
         let statements = statements.map(children).unwrap_or_default();
-        self.scoped(|go| Expr::Block(statements.into_iter().map(|s| go.statement(s, None)).collect()))
+        self.scoped(|go| {
+            Expr::Block(statements.into_iter().map(|s| go.statement(s, None)).collect())
+        })
     }
 
     fn optional_statement(&mut self, node: Option<Node<'_>>) -> Expr {

@@ -21,7 +21,11 @@ pub fn of_item(item: &Item) -> &[Attribute] {
 /// Whether one is `#[test]`, such as `#[tokio::test]`, or a `cfg` that needs `test`.
 pub fn is_for_tests(attributes: &[Attribute]) -> bool {
     let is_test = |attribute: &Attribute| {
-        attribute.path().segments.last().is_some_and(|last| last.ident == "test" || last.ident == "rstest")
+        attribute
+            .path()
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == "test" || last.ident == "rstest")
     };
     attributes.iter().any(is_test) || arguments(attributes, &["cfg"]).any(needs_test)
 }
@@ -84,5 +88,7 @@ pub fn strings(tokens: TokenStream) -> Vec<String> {
 
 fn arguments(attributes: &[Attribute], names: &[&str]) -> impl Iterator<Item = TokenStream> {
     let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-    lists.filter(|list| names.iter().any(|name| list.path.is_ident(name))).map(|list| list.tokens.clone())
+    lists
+        .filter(|list| names.iter().any(|name| list.path.is_ident(name)))
+        .map(|list| list.tokens.clone())
 }

@@ -37,7 +37,9 @@ fn label(label: Option<&syn::Label>) -> Option<Name> {
 
 impl Rust {
     pub(super) fn block(&mut self, block: &syn::Block) -> Expr {
-        self.scoped(|rust| Expr::Block(block.stmts.iter().map(|each| rust.statement(each)).collect()))
+        self.scoped(|rust| {
+            Expr::Block(block.stmts.iter().map(|each| rust.statement(each)).collect())
+        })
     }
 
     fn statement(&mut self, statement: &Stmt) -> Expr {
@@ -59,7 +61,10 @@ impl Rust {
             Stmt::Item(item) => {
                 // It sees no variable of the function around it, so it is an item of the module.
                 let (unit, module) = (mem::take(&mut self.builder.unit), self.builder.module);
-                let mut inner = Self { builder: Builder { unit, module, ..Builder::default() }, ..Self::default() };
+                let mut inner = Self {
+                    builder: Builder { unit, module, ..Builder::default() },
+                    ..Self::default()
+                };
                 inner.item(item);
                 self.builder.unit = inner.builder.unit;
                 Expr::NOTHING
@@ -67,7 +72,10 @@ impl Rust {
         }
     }
 
-    pub(super) fn expressions<'e>(&mut self, all: impl IntoIterator<Item = &'e Syntax>) -> Vec<Expr> {
+    pub(super) fn expressions<'e>(
+        &mut self,
+        all: impl IntoIterator<Item = &'e Syntax>,
+    ) -> Vec<Expr> {
         all.into_iter().map(|each| self.expression(each)).collect()
     }
 
@@ -79,8 +87,12 @@ impl Rust {
         self.nested(|rust| match expression {
             Syntax::Lit(constant) => literal(&constant.lit),
             Syntax::Path(named) => rust.named(rust.path(&named.path), position(named.span())),
-            Syntax::Field(field) => rust.expression(&field.base).field(rust.builder.mention(member(&field.member))),
-            Syntax::Index(index) => Expr::Op(Op::Index, rust.expressions([&*index.expr, &*index.index])),
+            Syntax::Field(field) => {
+                rust.expression(&field.base).field(rust.builder.mention(member(&field.member)))
+            }
+            Syntax::Index(index) => {
+                Expr::Op(Op::Index, rust.expressions([&*index.expr, &*index.index]))
+            }
             Syntax::Array(array) => Expr::Op(Op::List, rust.expressions(&array.elems)),
             Syntax::Tuple(tuple) => Expr::tuple(rust.expressions(&tuple.elems)),
             Syntax::Struct(record) => rust.struct_literal(record),
@@ -89,7 +101,9 @@ impl Rust {
             Syntax::Macro(call) => rust.macro_call(&call.mac),
             Syntax::Closure(closure) => rust.closure(closure),
             Syntax::Binary(binary) => rust.binary(binary),
-            Syntax::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => rust.expression(&unary.expr).negated(),
+            Syntax::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
+                rust.expression(&unary.expr).negated()
+            }
             Syntax::Unary(syn::ExprUnary { expr: inner, .. })
             | Syntax::Reference(syn::ExprReference { expr: inner, .. })
             | Syntax::Paren(syn::ExprParen { expr: inner, .. })
@@ -101,7 +115,8 @@ impl Rust {
                 rust.unwrap_or(value, Expr::Never)
             }
             Syntax::Assign(assign) => {
-                let (place, value) = (rust.expression(&assign.left), rust.expression(&assign.right));
+                let (place, value) =
+                    (rust.expression(&assign.left), rust.expression(&assign.right));
                 rust.builder.assign(place, value, position(assign.eq_token.span))
             }
             Syntax::Let(binding) => {
@@ -122,36 +137,55 @@ impl Rust {
                 self.builder.open("", FunctionKind::Plain);
                 let value = self.block(&future.block);
                 let body = self.builder.return_value(value);
-                Expr::Closure(self.builder.close(Some(body))).call(Vec::new(), position(future.async_token.span))
+                Expr::Closure(self.builder.close(Some(body)))
+                    .call(Vec::new(), position(future.async_token.span))
             }
             Syntax::If(branch) => {
-                let (test, then) =
-                    self.scoped(|rust| (rust.expression(&branch.cond), rust.block(&branch.then_branch)));
-                Expr::branch(test, then, self.optional(branch.else_branch.as_ref().map(|(_, rest)| &**rest)))
+                let (test, then) = self.scoped(|rust| {
+                    (rust.expression(&branch.cond), rust.block(&branch.then_branch))
+                });
+                Expr::branch(
+                    test,
+                    then,
+                    self.optional(branch.else_branch.as_ref().map(|(_, rest)| &**rest)),
+                )
             }
             Syntax::Match(choice) => {
                 let (subject, value) = (self.builder.temporary(), self.expression(&choice.expr));
                 let arms = choice.arms.iter().map(|arm| {
-                    self.scoped(|rust| (rust.test(&arm.pat, Expr::Local(subject)), rust.expression(&arm.body)))
+                    self.scoped(|rust| {
+                        (rust.test(&arm.pat, Expr::Local(subject)), rust.expression(&arm.body))
+                    })
                 });
-                Expr::Block(vec![Expr::set(subject, value), Expr::cases(arms.collect(), Expr::Never)])
+                Expr::Block(vec![
+                    Expr::set(subject, value),
+                    Expr::cases(arms.collect(), Expr::Never),
+                ])
             }
             Syntax::ForLoop(each) => {
                 let (slot, collection) = (self.builder.temporary(), self.expression(&each.expr));
                 let turns = self.repeat(each.label.as_ref(), &each.body, |rust| {
-                    rust.matches(&each.pat, Expr::Op(Op::Element, vec![Expr::Local(slot), Expr::UNKNOWN]))
+                    rust.matches(
+                        &each.pat,
+                        Expr::Op(Op::Element, vec![Expr::Local(slot), Expr::UNKNOWN]),
+                    )
                 });
                 Expr::Block(vec![Expr::set(slot, collection), turns])
             }
-            Syntax::While(each) => self.repeat(each.label.as_ref(), &each.body, |rust| rust.expression(&each.cond)),
+            Syntax::While(each) => {
+                self.repeat(each.label.as_ref(), &each.body, |rust| rust.expression(&each.cond))
+            }
             Syntax::Loop(each) => self.repeat(each.label.as_ref(), &each.body, |_| Expr::NOTHING),
             Syntax::Break(jump) => {
                 let target = jump.label.as_ref().map(|label| name(&label.ident));
-                Expr::Block(vec![self.optional(jump.expr.as_deref()), self.builder.jump(target.as_deref(), false)])
+                Expr::Block(vec![
+                    self.optional(jump.expr.as_deref()),
+                    self.builder.jump(target.as_deref(), false),
+                ])
             }
-            Syntax::Continue(jump) => {
-                self.builder.jump(jump.label.as_ref().map(|label| name(&label.ident)).as_deref(), true)
-            }
+            Syntax::Continue(jump) => self
+                .builder
+                .jump(jump.label.as_ref().map(|label| name(&label.ident)).as_deref(), true),
             Syntax::Return(exit) => {
                 let value = self.optional(exit.expr.as_deref());
                 self.builder.return_value(value)
@@ -160,7 +194,12 @@ impl Rust {
         }
     }
 
-    fn repeat(&mut self, name: Option<&syn::Label>, body: &syn::Block, head: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    fn repeat(
+        &mut self,
+        name: Option<&syn::Label>,
+        body: &syn::Block,
+        head: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
         self.builder.enter_loop(label(name));
         let turn = self.scoped(|rust| Expr::Block(vec![head(rust), rust.block(body)]));
         Expr::Opaque(vec![self.builder.leave(turn)])
@@ -179,7 +218,13 @@ impl Rust {
         }
     }
 
-    fn record(&mut self, mut type_path: Path, fields: Vec<(Name, Expr)>, base: Option<Expr>, position: Position) -> Expr {
+    fn record(
+        &mut self,
+        mut type_path: Path,
+        fields: Vec<(Name, Expr)>,
+        base: Option<Expr>,
+        position: Position,
+    ) -> Expr {
         let variant = type_path.last().cloned();
         if matches!(&type_path[..], [.., owner, _] if owner.starts_with(char::is_uppercase)) {
             type_path.pop();
@@ -190,7 +235,8 @@ impl Rust {
     }
 
     fn struct_literal(&mut self, record: &syn::ExprStruct) -> Expr {
-        let fields = record.fields.iter().map(|field| (member(&field.member), self.expression(&field.expr)));
+        let fields =
+            record.fields.iter().map(|field| (member(&field.member), self.expression(&field.expr)));
         let fields = fields.collect();
         let base = record.rest.as_ref().map(|base| self.expression(base));
         self.record(self.path(&record.path), fields, base, position(record.brace_token.span.open()))
@@ -199,15 +245,27 @@ impl Rust {
     fn call(&mut self, call: &syn::ExprCall) -> Expr {
         let position = position(call.paren_token.span.open());
         let mut arguments = self.expressions(&call.args);
-        let path = if let Syntax::Path(named) = &*call.func { self.path(&named.path) } else { Path::new() };
+        let path = if let Syntax::Path(named) = &*call.func {
+            self.path(&named.path)
+        } else {
+            Path::new()
+        };
         let names: Vec<&str> = path.iter().map(|name| &**name).collect();
         match (&names[..], arguments.len()) {
-            ([.., last], _) if is_type_name(last) => self.record(path, numbered(arguments), None, position),
+            ([.., last], _) if is_type_name(last) => {
+                self.record(path, numbered(arguments), None, position)
+            }
             ([.., "String", "new"], 0) => Expr::Text(Name::default()),
             ([.., "Vec", "new"], 0) => Expr::Op(Op::List, Vec::new()),
-            ([.., "Arc" | "Box" | "Rc" | "Mutex" | "RwLock", "new" | "clone" | "pin"], 1) => arguments.remove(0),
-            ([.., "Display", "fmt"], 2) => self.append(arguments.remove(1), arguments.remove(0), position),
-            ([_, .., "from"], 1) => arguments.remove(0).field(self.builder.mention("into")).call(arguments, position),
+            ([.., "Arc" | "Box" | "Rc" | "Mutex" | "RwLock", "new" | "clone" | "pin"], 1) => {
+                arguments.remove(0)
+            }
+            ([.., "Display", "fmt"], 2) => {
+                self.append(arguments.remove(1), arguments.remove(0), position)
+            }
+            ([_, .., "from"], 1) => {
+                arguments.remove(0).field(self.builder.mention("into")).call(arguments, position)
+            }
             _ => {
                 let callee = self.expression(&call.func);
                 self.lending_call(callee, arguments, &call.args, position)
@@ -240,7 +298,10 @@ impl Rust {
                 let sum = comparison("+", left.clone(), right);
                 return self.builder.assign(left, sum, Position::default());
             }
-            BinOp::SubAssign(_) | BinOp::MulAssign(_) | BinOp::BitOrAssign(_) | BinOp::BitAndAssign(_) => {
+            BinOp::SubAssign(_)
+            | BinOp::MulAssign(_)
+            | BinOp::BitOrAssign(_)
+            | BinOp::BitAndAssign(_) => {
                 return self.builder.assign(left, Expr::Opaque(vec![right]), Position::default());
             }
             _ => "",

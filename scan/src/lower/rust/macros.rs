@@ -42,7 +42,9 @@ impl Rust {
             return self.loose_tokens(call.tokens.clone());
         };
         match (&*called, &arguments[..]) {
-            ("format" | "format_args" | "anyhow" | "eyre", [format, values @ ..]) => self.format(format, values),
+            ("format" | "format_args" | "anyhow" | "eyre", [format, values @ ..]) => {
+                self.format(format, values)
+            }
             ("write" | "writeln", [buffer, format, values @ ..]) => {
                 let (buffer, text) = (self.expression(buffer), self.format(format, values));
                 self.append(buffer, text, Position::default())
@@ -121,7 +123,11 @@ impl Rust {
                 Some((_, value)) => value.clone(),
                 None => self.named(vec![argument.into()], Position::default()),
             };
-            let text = if style.ends_with('?') { Expr::Op(Op::Debug, vec![value]) } else { displayed(value) };
+            let text = if style.ends_with('?') {
+                Expr::Op(Op::Debug, vec![value])
+            } else {
+                displayed(value)
+            };
             // A lone argument is the message itself.
             let is_alone = format.len() == placeholder.len() + 2;
             parts.push(if is_alone { text } else { Expr::Op(Op::Shown, vec![text]) });

@@ -9,22 +9,28 @@ use crate::ir::{Call, Expr, Op, Position};
 impl Rust {
     pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Expr {
         let (method, position) = (name(&call.method), position(call.method.span()));
-        let (receiver, mut arguments) = (self.expression(&call.receiver), self.expressions(&call.args));
+        let (receiver, mut arguments) =
+            (self.expression(&call.receiver), self.expressions(&call.args));
         let is_variable = matches!(receiver, Expr::Local(_));
         match (&*method, arguments.len()) {
             ("unwrap", 0) | ("expect", 1) => self.unwrap_or(receiver, Expr::Never),
             ("unwrap_or_default", 0) => self.unwrap_or(receiver, Expr::Zero),
             ("unwrap_or", 1) => self.unwrap_or(receiver, arguments.remove(0)),
-            ("unwrap_or_else", 1) => self.unwrap_or(receiver, arguments.remove(0).call(arguments, position)),
+            ("unwrap_or_else", 1) => {
+                self.unwrap_or(receiver, arguments.remove(0).call(arguments, position))
+            }
             ("is_none", 0) => receiver.is_variant("None"),
             ("is_some", 0) => receiver.is_variant("None").negated(),
             ("is_err", 0) => receiver.is_variant("Err"),
             ("is_ok", 0) => receiver.is_variant("Err").negated(),
             ("is_empty", 0) => receiver.equals(Expr::Zero),
-            ("push_str" | "write_str" | "pad", 1) if is_variable => self.append(receiver, arguments.remove(0), position),
+            ("push_str" | "write_str" | "pad", 1) if is_variable => {
+                self.append(receiver, arguments.remove(0), position)
+            }
             ("fmt", 1) => self.append(arguments.remove(0), receiver, position),
             ("push", 1) if is_variable => {
-                let longer = Expr::Op(Op::Join, vec![receiver.clone(), Expr::Op(Op::List, arguments)]);
+                let longer =
+                    Expr::Op(Op::Join, vec![receiver.clone(), Expr::Op(Op::List, arguments)]);
                 self.builder.assign(receiver, longer, position)
             }
             _ => {
@@ -42,7 +48,9 @@ impl Rust {
         position: Position,
     ) -> Expr {
         let lent = written.iter().zip(&arguments).filter_map(|pair| match pair {
-            (syn::Expr::Reference(borrow), Expr::Local(slot)) if borrow.mutability.is_some() => Some(*slot),
+            (syn::Expr::Reference(borrow), Expr::Local(slot)) if borrow.mutability.is_some() => {
+                Some(*slot)
+            }
             _ => None,
         });
         let lent = lent.collect();
@@ -54,7 +62,10 @@ impl Rust {
         let slot = self.builder.temporary();
         let held = || Expr::Local(slot);
         let is_empty = held().is_variant("None").or(held().is_variant("Err"));
-        Expr::Block(vec![Expr::set(slot, value), Expr::branch(is_empty.negated(), held().field("0"), fallback)])
+        Expr::Block(vec![
+            Expr::set(slot, value),
+            Expr::branch(is_empty.negated(), held().field("0"), fallback),
+        ])
     }
 
     /// Adds `value` as text to the end of `buffer`.

@@ -45,7 +45,9 @@ pub fn lower(text: &str, scope: Name) -> (Unit, Option<SyntaxError>) {
             rust.module(scope, &file.items);
             None
         }
-        Err(error) => Some(SyntaxError { position: position(error.span()), problem: error.to_string() }),
+        Err(error) => {
+            Some(SyntaxError { position: position(error.span()), problem: error.to_string() })
+        }
     };
     // Until told this, proc-macro2 keeps the text of every file that a thread has parsed.
     proc_macro2::extra::invalidate_current_thread_spans();
@@ -112,7 +114,10 @@ impl Rust {
             Item::Impl(item) => self.with_bounds(&item.generics, |rust| rust.impl_item(item)),
             Item::Macro(item) => {
                 let scope = self.current_module().scope.clone();
-                self.builder.unit.includes.extend(macros::included(&item.mac).map(|file| (scope, file)));
+                self.builder
+                    .unit
+                    .includes
+                    .extend(macros::included(&item.mac).map(|file| (scope, file)));
             }
             _ => {}
         }
@@ -170,9 +175,15 @@ impl Rust {
         for member in item.items.iter().filter(|_| !is_double) {
             match member {
                 ImplItem::Fn(method) if !attributes::is_for_tests(&method.attrs) => {
-                    self.function(&method.sig, Some(&method.block), implemented.map(|t| name(&t.ident)));
+                    self.function(
+                        &method.sig,
+                        Some(&method.block),
+                        implemented.map(|t| name(&t.ident)),
+                    );
                 }
-                ImplItem::Const(constant) => self.constant(&constant.ident, &constant.ty, &constant.expr),
+                ImplItem::Const(constant) => {
+                    self.constant(&constant.ident, &constant.ty, &constant.expr)
+                }
                 _ => {}
             }
         }
@@ -186,7 +197,12 @@ impl Rust {
         self.builder.close(Some(body));
     }
 
-    fn function(&mut self, signature: &syn::Signature, block: Option<&syn::Block>, implements: Option<Name>) {
+    fn function(
+        &mut self,
+        signature: &syn::Signature,
+        block: Option<&syn::Block>,
+        implements: Option<Name>,
+    ) {
         self.with_bounds(&signature.generics, |rust| {
             let function = rust.builder.open(name(&signature.ident), FunctionKind::Plain);
             function.owner.clone_from(&rust.own_type);
@@ -226,7 +242,8 @@ impl Rust {
             (Some("From"), &[source]) => {
                 let owner = self.builder.variables[source].type_path.clone();
                 let function = self.builder.function();
-                (function.name, function.owner, function.has_receiver) = ("into".into(), owner, true);
+                (function.name, function.owner, function.has_receiver) =
+                    ("into".into(), owner, true);
                 self.block(block)
             }
             _ => self.block(block),
@@ -241,7 +258,8 @@ impl Rust {
             (function.owner, function.has_receiver) = (owner.clone(), true);
             let own = self.builder.parameter("self", owner);
             let arms = item.variants.iter().map(|variant| {
-                let text = attributes::variant_name(item, variant).map_or(Expr::UNKNOWN, Expr::Text);
+                let text =
+                    attributes::variant_name(item, variant).map_or(Expr::UNKNOWN, Expr::Text);
                 (Expr::Local(own).is_variant(name(&variant.ident)), text)
             });
             let body = self.builder.return_value(Expr::cases(arms.collect(), Expr::Never));

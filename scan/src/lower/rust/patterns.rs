@@ -15,7 +15,12 @@ impl Rust {
     }
 
     /// Declares a parameter, and adds to `steps` what takes it apart.
-    pub(super) fn parameter(&mut self, pattern: &Pat, of_type: Option<&syn::Type>, steps: &mut Vec<Expr>) {
+    pub(super) fn parameter(
+        &mut self,
+        pattern: &Pat,
+        of_type: Option<&syn::Type>,
+        steps: &mut Vec<Expr>,
+    ) {
         let type_path = of_type.map(|of_type| self.type_path(of_type)).unwrap_or_default();
         match pattern {
             Pat::Type(typed) => self.parameter(&typed.pat, Some(&typed.ty), steps),
@@ -35,7 +40,8 @@ impl Rust {
                 if name.starts_with(char::is_uppercase) {
                     return rust.is_named(subject, vec![name]);
                 }
-                let inner = binding.subpat.as_ref().map(|(_, inner)| rust.test(inner, subject.clone()));
+                let inner =
+                    binding.subpat.as_ref().map(|(_, inner)| rust.test(inner, subject.clone()));
                 let slot = rust.builder.declare(name, Path::new());
                 Expr::Block(vec![Expr::set(slot, subject), inner.unwrap_or(Expr::Bool(true))])
             }
@@ -45,7 +51,9 @@ impl Rust {
             Pat::Paren(inner) => rust.test(&inner.pat, subject),
             Pat::Reference(inner) => rust.test(&inner.pat, subject),
             Pat::Type(typed) => rust.test(&typed.pat, subject.typed(rust.type_path(&typed.ty))),
-            Pat::Guard(guarded) => rust.test(&guarded.pat, subject).and(rust.expression(&guarded.guard)),
+            Pat::Guard(guarded) => {
+                rust.test(&guarded.pat, subject).and(rust.expression(&guarded.guard))
+            }
             Pat::Or(choice) => {
                 let tests = choice.cases.iter().map(|case| rust.test(case, subject.clone()));
                 tests.reduce(Expr::or).unwrap_or(Expr::UNKNOWN)
@@ -58,22 +66,33 @@ impl Rust {
             Pat::Struct(record) => {
                 let is_variant = rust.is_named(subject.clone(), rust.path(&record.path));
                 let tests = record.fields.iter();
-                let tests = tests.map(|field| rust.test(&field.pat, subject.clone().field(member(&field.member))));
+                let tests = tests.map(|field| {
+                    rust.test(&field.pat, subject.clone().field(member(&field.member)))
+                });
                 tests.fold(is_variant, Expr::and)
             }
             Pat::Slice(slice) => {
                 let element = || Expr::Op(Op::Element, vec![subject.clone(), Expr::UNKNOWN]);
-                slice.elems.iter().map(|inner| rust.test(inner, element())).fold(Expr::UNKNOWN, Expr::and)
+                slice
+                    .elems
+                    .iter()
+                    .map(|inner| rust.test(inner, element()))
+                    .fold(Expr::UNKNOWN, Expr::and)
             }
             _ => Expr::UNKNOWN,
         })
     }
 
-    fn test_each<'p>(&mut self, patterns: impl IntoIterator<Item = &'p Pat>, subject: &Expr) -> Expr {
+    fn test_each<'p>(
+        &mut self,
+        patterns: impl IntoIterator<Item = &'p Pat>,
+        subject: &Expr,
+    ) -> Expr {
         let (mut all, mut is_after_rest) = (Expr::Bool(true), false);
         for (index, pattern) in patterns.into_iter().enumerate() {
             is_after_rest |= matches!(pattern, Pat::Rest(_));
-            let part = if is_after_rest { Expr::UNKNOWN } else { subject.clone().field(number(index)) };
+            let part =
+                if is_after_rest { Expr::UNKNOWN } else { subject.clone().field(number(index)) };
             all = all.and(self.test(pattern, part));
         }
         all

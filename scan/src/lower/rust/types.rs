@@ -8,8 +8,8 @@ use crate::ir::Path;
 
 /// Types that stand for their first argument.
 const CONTAINERS: &[&str] = &[
-    "Arc", "Box", "Cow", "LazyLock", "Mutex", "OnceLock", "Option", "Rc", "RefCell", "Result", "RwLock", "Vec",
-    "VecDeque",
+    "Arc", "Box", "Cow", "LazyLock", "Mutex", "OnceLock", "Option", "Rc", "RefCell", "Result",
+    "RwLock", "Vec", "VecDeque",
 ];
 /// Bounds that say nothing about a type's own methods.
 const MARKER_TRAITS: &[&str] = &["Clone", "Copy", "Debug", "Send", "Sized", "Sync"];
@@ -36,10 +36,13 @@ impl Rust {
                 let is_container = path.last().is_some_and(|last| CONTAINERS.contains(&&**last));
                 match first_type_argument(&named.path).filter(|_| is_container) {
                     Some(inner) => self.type_path(inner),
-                    None => match self.bounds.iter().rfind(|(parameter, _)| path == [parameter.clone()]) {
-                        Some((_, bound)) => bound.clone(),
-                        None => path,
-                    },
+                    None => {
+                        match self.bounds.iter().rfind(|(parameter, _)| path == [parameter.clone()])
+                        {
+                            Some((_, bound)) => bound.clone(),
+                            None => path,
+                        }
+                    }
                 }
             }
             _ => Path::new(),
@@ -51,7 +54,8 @@ impl Rust {
             TypeParamBound::Trait(bound) => Some(self.path(&bound.path)),
             _ => None,
         });
-        let is_marker = |path: &Path| path.last().is_some_and(|last| MARKER_TRAITS.contains(&&**last));
+        let is_marker =
+            |path: &Path| path.last().is_some_and(|last| MARKER_TRAITS.contains(&&**last));
         traits.find(|path| !is_marker(path)).unwrap_or_default()
     }
 
@@ -61,12 +65,15 @@ impl Rust {
             let clauses = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
             let later = clauses.filter_map(|predicate| match predicate {
                 WherePredicate::Type(clause) => match &clause.bounded_ty {
-                    Type::Path(named) if named.path.is_ident(&parameter.ident) => Some(&clause.bounds),
+                    Type::Path(named) if named.path.is_ident(&parameter.ident) => {
+                        Some(&clause.bounds)
+                    }
                     _ => None,
                 },
                 _ => None,
             });
-            let mut traits = [&parameter.bounds].into_iter().chain(later).map(|b| self.main_trait(b));
+            let mut traits =
+                [&parameter.bounds].into_iter().chain(later).map(|b| self.main_trait(b));
             let bound = traits.find(|path| !path.is_empty()).unwrap_or_default();
             self.bounds.push((name(&parameter.ident), bound));
         }
