@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use evcat_codegen::emit::Target;
 
-use crate::commands::{audit, explain, generate, init, print, scan, validate};
+use crate::commands::{audit, explain, generate, import, init, print, scan, validate};
 use crate::report::Format;
 
 /// One YAML catalog of a controller's Kubernetes events becomes typed code, a reference page, alert
@@ -53,6 +53,11 @@ pub enum Command {
         after_help = "Example:\n  evcat scan internal/controller --catalog catalog/widget.yaml"
     )]
     Scan(scan::Scan),
+    /// Print a catalog made from a reference page, from source, or from both
+    #[command(
+        after_help = "Example:\n  evcat import docs/events.md internal/controller > catalog/widget.yaml"
+    )]
+    Import(import::Import),
     /// Hold a cluster's events against the catalogs
     #[command(after_help = "Example:\n  kubectl get events -A -o json | evcat audit")]
     Audit(audit::AuditEvents),

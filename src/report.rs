@@ -2,7 +2,7 @@
 
 use clap::ValueEnum;
 use evcat_codegen::Error;
-use evcat_codegen::diagnostic::Diagnostics;
+use evcat_codegen::diagnostic::{Diagnostics, Severity};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -39,7 +39,13 @@ pub fn findings(diagnostics: &Diagnostics, format: Format) -> Result<Outcome, Er
         Format::Text if diagnostics.is_empty() => {}
         Format::Text => {
             let text = diagnostics.to_text(console::remarks_are_coloured());
-            console::remark(&format!("{text}evcat found {}", diagnostics.tally()));
+            let has_only_notes = diagnostics.count(Severity::Note) == diagnostics.len();
+            let tally = if has_only_notes {
+                String::new()
+            } else {
+                format!("evcat found {}", diagnostics.tally())
+            };
+            console::remark(format!("{text}{tally}").trim_end());
         }
         Format::Json => console::print_json(&diagnostics.to_json())?,
         Format::Github => console::print(&diagnostics.to_github())?,

@@ -21,6 +21,8 @@ const QUIET_TIME: Duration = Duration::from_millis(300);
 pub struct Subject<'a> {
     pub roots: Vec<PathBuf>,
     pub catalogs: Vec<&'a Catalog>,
+    /// Whether `source` keys are to be checked, which takes longer.
+    pub traces_callers: bool,
 }
 
 impl<'a> Subject<'a> {
@@ -51,7 +53,9 @@ impl<'a> Subject<'a> {
             roots.sort();
             match subjects.iter_mut().find(|subject| subject.roots == roots) {
                 Some(subject) => subject.catalogs.push(catalog),
-                None => subjects.push(Self { roots, catalogs: vec![catalog] }),
+                None => {
+                    subjects.push(Self { roots, catalogs: vec![catalog], traces_callers: true })
+                }
             }
         }
         if problems.is_empty() { Ok(subjects) } else { Err(problems.into()) }
@@ -78,7 +82,7 @@ impl<'a> Subject<'a> {
         let options = Options {
             catalogs: &self.catalogs,
             wrappers: &wrappers,
-            traces_callers: !self.catalogs.is_empty(),
+            traces_callers: self.traces_callers,
             progress: &progress,
         };
         let report = evcat_scan::scan(&self.roots, &options);

@@ -8,6 +8,7 @@
 
 pub mod drift;
 mod flow;
+pub mod import;
 mod ir;
 mod lower;
 mod program;
@@ -16,7 +17,7 @@ mod sources;
 mod wrappers;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use evcat_codegen::Error;
 use evcat_codegen::model::Catalog;
@@ -45,6 +46,10 @@ pub enum Progress {
     Read,
 }
 
+pub fn is_source_file(path: &Path) -> bool {
+    sources::language(path).is_some()
+}
+
 /// Lists the events that the code under `roots` emits, itself or through what it calls.
 pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
@@ -54,7 +59,9 @@ pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
         let sources = sources::load(roots, options)?;
         let program = Program::new(sources.files, sources.vendors);
         let files = program.files.iter().filter(|file| !file.path.as_os_str().is_empty()).count();
-        let mut report = Report { skipped: sources.skipped, files, ..Report::default() };
+        let in_roots = program.files.iter().filter(|file| file.is_in_roots);
+        let texts = in_roots.map(|file| file.source.clone()).collect();
+        let mut report = Report { skipped: sources.skipped, files, texts, ..Report::default() };
         collect(&program, options, &mut report);
         Ok(report)
     })

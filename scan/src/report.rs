@@ -25,6 +25,9 @@ pub struct Report {
     /// Every function, if [`Options::traces_callers`](crate::Options::traces_callers).
     #[serde(skip)]
     pub functions: Vec<Function>,
+    /// The files under the roots.
+    #[serde(skip)]
+    pub texts: Vec<Arc<SourceFile>>,
 }
 
 #[derive(Clone, Serialize)]
@@ -163,6 +166,13 @@ impl Unresolved {
     /// Whether this site could emit `reason`.
     pub fn may_be(&self, reason: &str) -> bool {
         self.reason.fixed_len() == 0 || self.reason.match_message(reason, &|_| false).is_some()
+    }
+}
+
+impl Function {
+    /// The name may be written with its type or package: `(*Reconciler).sync`, `Steps::sync()`.
+    pub fn is_named(&self, written: &str) -> bool {
+        written.trim_end_matches("()").rsplit(['.', ':']).next() == Some(&self.name)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod explain;
 pub mod generate;
+pub mod import;
 pub mod init;
 pub mod print;
 pub mod scan;
@@ -25,6 +26,7 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
         Command::Template(command) => command.run(),
         Command::Explain(command) => command.run(project),
         Command::Scan(command) => command.run(project),
+        Command::Import(command) => command.run(project),
         Command::Audit(command) => command.run(project),
         Command::Completions(command) => command.run(),
     }

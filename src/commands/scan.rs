@@ -71,7 +71,11 @@ impl Scan {
     fn subjects<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Subject<'a>>, Error> {
         if !self.paths.is_empty() {
             let catalogs = workspace.catalogs.iter().collect();
-            return Ok(vec![Subject { roots: self.paths.clone(), catalogs }]);
+            return Ok(vec![Subject {
+                roots: self.paths.clone(),
+                catalogs,
+                traces_callers: !self.catalog.is_empty(),
+            }]);
         }
         let subjects = Subject::of_project(workspace)?;
         if subjects.is_empty() {

@@ -105,6 +105,7 @@ codes! {
         UnparsedSource "unparsed-source" Warn "A source file cannot be read or parsed, so its events may be missed.",
         UnresolvedSite "unresolved-site" Allow "The scan cannot tell which event a call emits.",
         SkippedRow "skipped-row" Warn "`import` left out a part of a page.",
+        Guessed "guessed" Allow "`import` had to guess a controller, a kind or a type.",
         UnseenReason "unseen-reason" Allow "No audited event has this reason.",
     }
 }

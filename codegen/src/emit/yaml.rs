@@ -66,6 +66,18 @@ impl Yaml {
         }
     }
 
+    /// A map of strings in flow style. Anything else stays as it is.
+    pub fn on_one_line(self) -> Self {
+        let Self::Map(entries) = &self else { return self };
+        let entry = |(key, value): &(String, Self)| match value {
+            Self::Text(text) if text.contains(',') => Some(format!("{key}: {}", quoted(text))),
+            Self::Text(text) => Some(format!("{key}: {}", scalar(text))),
+            _ => None,
+        };
+        let entries: Option<Vec<_>> = entries.iter().map(entry).collect();
+        entries.map_or(self, |entries| Self::Bare(format!("{{{}}}", entries.join(", "))))
+    }
+
     pub fn to_document(&self) -> String {
         let mut out = String::new();
         self.write_nested(&mut out, 0);

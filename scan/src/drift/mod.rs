@@ -12,7 +12,8 @@ use evcat_codegen::diagnostic::{Code, Diagnostic, Severity, closest};
 use evcat_codegen::model::{Catalog, Event, distinct};
 
 pub use baseline::Baseline;
-pub use messages::fits;
+use messages::fits;
+pub(crate) use messages::shape;
 pub(crate) use suppress::is_suppressed;
 
 use crate::{Report, Site};
@@ -100,7 +101,7 @@ impl<'a> Comparison<'a> {
         let mut found = Diagnostic::new(Code::WrongMessage, &location.span, problem);
         found.related(&nearest.span, "the nearest message there");
         found.help("change one of them, or add this one under `variants`");
-        self.add_for(catalog, event, &messages::shape(&message.template), found);
+        self.add_for(catalog, event, &shape(&message.template), found);
     }
 
     fn check_emitted(&mut self, catalog: &Catalog, event: &Event) {

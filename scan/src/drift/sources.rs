@@ -91,14 +91,12 @@ fn look_up(
         functions.retain(|&index| report.functions[index].path.starts_with(&path));
     }
     if let Some(function) = &source.function {
-        // It may be written with its type or package: `(*Reconciler).sync`, `Steps::sync()`.
-        let name = function.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or_default();
-        functions.retain(|&index| report.functions[index].name == name);
+        functions.retain(|&index| report.functions[index].is_named(function));
         if functions.is_empty() {
             let place = source.file.as_ref().map_or("the code".to_owned(), |f| format!("`{f}`"));
-            let problem = format!("{place} has no function `{name}`");
+            let problem = format!("{place} has no function `{function}`");
             let mut found = Diagnostic::new(Code::StaleSource, function, problem);
-            found.help(match report.functions.iter().find(|other| other.name == name) {
+            found.help(match report.functions.iter().find(|other| other.is_named(function)) {
                 Some(moved) => format!("there is one in {}", paths::display(&moved.path)),
                 None => "name the function that emits the event now".to_owned(),
             });

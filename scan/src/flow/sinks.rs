@@ -102,13 +102,12 @@ impl<'p> Machine<'p> {
         targets: &[Target],
         frame: &Frame<'p>,
     ) -> bool {
-        let of_type = self.type_of(receiver).unwrap_or_default();
+        // What is declared as a recorder is one, whichever implementation a caller passes.
+        let declared = self.declared_type(receiver).filter(is_recorder);
+        let of_type = declared.or_else(|| self.type_of(receiver)).unwrap_or_default();
         let lineage = self.program.lineage(&of_type);
-        let is_recorder = |each: &&Qualified| {
-            [RECORD_PACKAGE, EVENTS_PACKAGE].contains(&&*each.scope)
-                && each.name.starts_with("EventRecorder")
-        };
-        let package = lineage.iter().find(is_recorder).map(|recorder| recorder.scope.clone());
+        let package =
+            lineage.iter().find(|each| is_recorder(each)).map(|recorder| recorder.scope.clone());
         let is_own_struct =
             self.program.declaration(&of_type).is_some_and(|(_, declared)| !declared.is_interface);
         let embeds_external = lineage.iter().any(|each| self.program.declaration(each).is_none());
@@ -296,4 +295,9 @@ impl<'p> Machine<'p> {
         }
         id
     }
+}
+
+fn is_recorder(of_type: &Qualified) -> bool {
+    [RECORD_PACKAGE, EVENTS_PACKAGE].contains(&&*of_type.scope)
+        && of_type.name.starts_with("EventRecorder")
 }

@@ -64,7 +64,7 @@ impl Machine<'_> {
         }
     }
 
-    fn declared_type(&self, id: Id) -> Option<Qualified> {
+    pub fn declared_type(&self, id: Id) -> Option<Qualified> {
         if let Value::Noted(_, note) = &*self.values.get(id) { note.of_type.clone() } else { None }
     }
 

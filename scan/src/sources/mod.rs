@@ -20,6 +20,7 @@ use rayon::prelude::*;
 use smol_str::format_smolstr;
 
 pub use go_modules::UNNAMED_MODULE;
+pub use walk::language;
 
 use crate::ir::{Import, Included, Language, Module, Name, Position, Unit};
 use crate::lower::{self, SyntaxError};

@@ -59,6 +59,7 @@ pub fn package_files(folder: &Path) -> Vec<PathBuf> {
 fn walker(root: &Path) -> WalkBuilder {
     let mut walker = WalkBuilder::new(root);
     // Not the user's own settings, so that every machine scans the same files.
+    walker.add_custom_ignore_filename(".evcatignore");
     walker.git_global(false).git_exclude(false).sort_by_file_name(Ord::cmp);
     walker.require_git(root.ancestors().any(|folder| folder.join(".git").exists()));
     walker.filter_entry(|entry| {

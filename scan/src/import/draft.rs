@@ -1,0 +1,171 @@
+//! A catalog in the making.
+
+use std::collections::{BTreeSet, HashSet};
+
+use evcat_codegen::diagnostic::{Code, Diagnostics};
+use evcat_codegen::model::{Duration, EventType};
+use evcat_codegen::source::Span;
+use indexmap::IndexMap;
+
+use crate::Message;
+
+#[derive(Default)]
+pub struct Draft {
+    pub name: String,
+    pub title: Option<String>,
+    pub controller: Option<String>,
+    pub kinds: Vec<String>,
+    pub description: Vec<String>,
+    pub links: IndexMap<String, String>,
+    pub conventions: Vec<String>,
+    /// Whether the conventions stand in place of the standard ones.
+    pub replaces_conventions: bool,
+    pub silent: IndexMap<String, String>,
+    pub never: IndexMap<String, Never>,
+    pub groups: Vec<Group>,
+    pub queries: Vec<Query>,
+    pub alerts: Vec<Alert>,
+    pub allowed: BTreeSet<Code>,
+}
+
+pub struct Never {
+    pub why: String,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Group {
+    pub name: String,
+    pub description: Vec<String>,
+    pub notes: Vec<String>,
+    pub events: Vec<Event>,
+}
+
+pub struct Event {
+    pub reason: String,
+    /// Where it was first seen.
+    pub span: Span,
+    pub ident: Option<String>,
+    pub condition: Option<String>,
+    pub since: Option<String>,
+    pub gate: Option<String>,
+    /// The notice, which may be empty.
+    pub deprecated: Option<String>,
+    pub variants: Vec<Variant>,
+    pub allowed: BTreeSet<Code>,
+}
+
+#[derive(Clone)]
+pub struct Variant {
+    pub span: Span,
+    pub name: String,
+    /// `None` until it is guessed.
+    pub event_type: Option<EventType>,
+    pub trigger: Option<String>,
+    pub message: Option<Message>,
+    pub example: Option<String>,
+    pub kinds: Vec<String>,
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Source {
+    pub function: Option<String>,
+    pub file: Option<String>,
+}
+
+pub struct Query {
+    pub span: Span,
+    pub title: String,
+    pub reasons: Vec<String>,
+}
+
+pub struct Alert {
+    pub span: Span,
+    pub name: String,
+    pub reasons: Vec<String>,
+    pub severity: String,
+    pub window: Option<Duration>,
+    pub pending_for: Option<Duration>,
+    pub at_least: u32,
+    pub summary: String,
+    pub description: Option<String>,
+    pub labels: Vec<(String, String)>,
+    pub runbook: IndexMap<&'static str, Vec<String>>,
+}
+
+impl Draft {
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.groups.iter().flat_map(|group| &group.events)
+    }
+
+    pub fn events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.groups.iter_mut().flat_map(|group| &mut group.events)
+    }
+
+    pub fn event(&mut self, reason: &str) -> Option<&mut Event> {
+        self.events_mut().find(|event| event.reason == reason)
+    }
+
+    pub fn group(&mut self, name: &str) -> &mut Group {
+        let index = self.groups.iter().position(|group| group.name == name).unwrap_or_else(|| {
+            self.groups.push(Group { name: name.to_owned(), ..Group::default() });
+            self.groups.len() - 1
+        });
+        &mut self.groups[index]
+    }
+
+    /// Removes, and reports, what would not validate because of what is or is not an event.
+    pub fn drop_dangling(&mut self, diagnostics: &mut Diagnostics) {
+        let events: HashSet<_> = self.events().map(|event| event.reason.clone()).collect();
+        let mut prune = |reasons: &mut Vec<String>, span: &Span, what: &str| {
+            for reason in reasons.extract_if(.., |reason| !events.contains(reason)) {
+                let problem =
+                    format!("`{reason}` is left out of {what}, because it is not an event");
+                diagnostics.report(Code::SkippedRow, span, problem);
+            }
+            !reasons.is_empty()
+        };
+        self.queries.retain_mut(|query| prune(&mut query.reasons, &query.span, "this recipe"));
+        self.alerts.retain_mut(|alert| prune(&mut alert.reasons, &alert.span, "this alert"));
+        for (reason, never) in self.never.extract_if(.., |reason, _| events.contains(reason)) {
+            let problem = format!("`{reason}` is said never to fire, but it is an event");
+            diagnostics.report(Code::SkippedRow, &never.span, problem);
+        }
+        let has_content = |group: &Group| {
+            !(group.events.is_empty() && group.notes.is_empty() && group.description.is_empty())
+        };
+        self.groups.retain(has_content);
+    }
+}
+
+impl Event {
+    pub fn new(reason: &str, span: &Span) -> Self {
+        Self {
+            reason: reason.to_owned(),
+            span: span.clone(),
+            ident: None,
+            condition: None,
+            since: None,
+            gate: None,
+            deprecated: None,
+            variants: Vec::new(),
+            allowed: BTreeSet::new(),
+        }
+    }
+}
+
+impl Variant {
+    pub fn new(event_type: Option<EventType>, span: &Span) -> Self {
+        Self {
+            span: span.clone(),
+            name: String::new(),
+            event_type,
+            trigger: None,
+            message: None,
+            example: None,
+            kinds: Vec::new(),
+            sources: Vec::new(),
+        }
+    }
+}

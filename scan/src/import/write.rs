@@ -1,0 +1,198 @@
+//! Prints a draft as a person would write it: each fact once, at the highest level where it holds.
+
+use std::collections::BTreeSet;
+
+use evcat_codegen::diagnostic::Code;
+use evcat_codegen::emit::text::is_printable;
+use evcat_codegen::emit::yaml::Yaml;
+use evcat_codegen::model::{ParamType, TODO};
+
+use super::draft::{Alert, Draft, Event, Group, Query, Source, Variant};
+
+/// A map that leaves out what is absent or empty.
+#[derive(Default)]
+struct Fields(Vec<(String, Yaml)>);
+
+impl Fields {
+    fn with(mut self, key: &str, value: impl Into<Option<Yaml>>) -> Self {
+        let value = value.into().filter(|value| match value {
+            Yaml::List(items) => !items.is_empty(),
+            Yaml::Map(entries) => !entries.is_empty(),
+            _ => true,
+        });
+        self.0.extend(value.map(|value| (key.to_owned(), value)));
+        self
+    }
+
+    fn text(self, key: &str, value: Option<&String>) -> Self {
+        self.with(key, value.map(Yaml::text))
+    }
+
+    fn done(self) -> Yaml {
+        Yaml::Map(self.0)
+    }
+}
+
+pub fn catalog(draft: &Draft) -> String {
+    let never = draft.never.iter().map(|(reason, never)| (reason, &never.why));
+    let head = Fields::default()
+        .with("version", Yaml::bare(1))
+        .with("name", Yaml::text(&draft.name))
+        .text("title", draft.title.as_ref())
+        .text("controller", draft.controller.as_ref())
+        .with("kind", one_or_list(&draft.kinds))
+        .with("allow", allowed(&draft.allowed))
+        .with("description", paragraphs(&draft.description))
+        .with("links", Yaml::text_map(&draft.links))
+        .with("standard_conventions", draft.replaces_conventions.then(|| Yaml::bare(false)))
+        .with("conventions", Yaml::List(draft.conventions.iter().map(|text| prose(text)).collect()))
+        .with("silent", Yaml::text_map(&draft.silent))
+        .with("never", Yaml::text_map(never));
+    let sections: [(_, Vec<_>); 3] = [
+        ("groups", draft.groups.iter().map(|each| group(each, &draft.kinds)).collect()),
+        ("queries", draft.queries.iter().map(query).collect()),
+        ("alerts", draft.alerts.iter().map(alert).collect()),
+    ];
+    let mut parts = vec![head.done().to_document()];
+    for (key, items) in
+        sections.into_iter().filter(|(key, items)| *key == "groups" || !items.is_empty())
+    {
+        let text = Yaml::map([(key, Yaml::List(items))]).to_document();
+        parts.push(text.replace("\n  - name: ", "\n\n  - name: ").replacen(":\n\n", ":\n", 1));
+    }
+    parts.join("\n")
+}
+
+/// What the levels above have already said.
+#[derive(Clone, Copy, Default)]
+struct Inherited<'a> {
+    kinds: &'a [String],
+    sources: &'a [Source],
+}
+
+impl<'a> Inherited<'a> {
+    /// Adds the keys that all of `variants` agree on and that are news.
+    fn hoist(
+        &mut self,
+        fields: Fields,
+        variants: impl Iterator<Item = &'a Variant> + Clone,
+    ) -> Fields {
+        let kinds = common(variants.clone().map(|variant| &variant.kinds[..]));
+        let kinds = kinds.filter(|kinds| !kinds.is_empty() && *kinds != self.kinds);
+        let sources = common(variants.map(|variant| &variant.sources[..]));
+        let sources = sources.filter(|sources| *sources != self.sources);
+        (self.kinds, self.sources) = (kinds.unwrap_or(self.kinds), sources.unwrap_or(self.sources));
+        fields.with("kind", kinds.map(one_or_list)).with("source", sources.map(source_list))
+    }
+}
+
+fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    values.next().filter(|first| values.all(|other| other == *first))
+}
+
+fn group(group: &Group, kinds: &[String]) -> Yaml {
+    let mut inherited = Inherited { kinds: &kinds[..kinds.len().min(1)], sources: &[] };
+    let fields = Fields::default()
+        .with("name", Yaml::text(&group.name))
+        .with("description", paragraphs(&group.description));
+    inherited
+        .hoist(fields, group.events.iter().flat_map(|event| &event.variants))
+        .with("notes", Yaml::List(group.notes.iter().map(|text| prose(text)).collect()))
+        .with(
+            "events",
+            Yaml::List(group.events.iter().map(|each| event(each, inherited)).collect()),
+        )
+        .done()
+}
+
+fn event<'a>(event: &'a Event, mut inherited: Inherited<'a>) -> Yaml {
+    let event_type = common(event.variants.iter().map(|variant| variant.event_type)).flatten();
+    let trigger = event.variants.iter().find_map(|variant| variant.trigger.as_ref());
+    let mut fields = Fields::default()
+        .with("reason", Yaml::text(&event.reason))
+        .text("ident", event.ident.as_ref())
+        .with("allow", allowed(&event.allowed))
+        .with("type", event_type.map(Yaml::bare))
+        .with("trigger", Yaml::text(trigger.map_or(TODO, String::as_str)))
+        .text("condition", event.condition.as_ref())
+        .text("gate", event.gate.as_ref())
+        .text("since", event.since.as_ref())
+        .with("deprecated", event.deprecated.as_deref().map(deprecation));
+    fields = inherited.hoist(fields, event.variants.iter());
+    if let [only] = &event.variants[..] {
+        return wording(fields, only).done();
+    }
+    let variant = |variant: &'a Variant| {
+        let fields = Fields::default()
+            .with("type", variant.event_type.filter(|_| event_type.is_none()).map(Yaml::bare))
+            .text("trigger", variant.trigger.as_ref().filter(|own| Some(*own) != trigger));
+        let fields = { inherited }.hoist(wording(fields, variant), std::iter::once(variant));
+        (&variant.name, fields.done())
+    };
+    fields.with("variants", Yaml::map(event.variants.iter().map(variant))).done()
+}
+
+fn wording(fields: Fields, variant: &Variant) -> Fields {
+    let message = variant.message.as_ref().map(|message| message.template.to_string());
+    let params = variant.message.iter().flat_map(|message| &message.params);
+    let typed = params.filter(|(_, value_type)| *value_type != ParamType::String);
+    let typed = typed
+        .map(|(name, value_type)| (name, Yaml::Bare(format!("{{type: {}}}", value_type.as_str()))));
+    fields.text("message", message.as_ref()).with("params", Yaml::map(typed)).text(
+        "example",
+        variant.example.as_ref().filter(|example| Some(*example) != message.as_ref()),
+    )
+}
+
+fn deprecation(notice: &str) -> Yaml {
+    if notice.is_empty() { Yaml::bare("{}") } else { Yaml::text_map([("note", notice)]) }
+}
+
+fn source_list(sources: &[Source]) -> Yaml {
+    let one = |source: &Source| {
+        let fields = Fields::default()
+            .text("function", source.function.as_ref())
+            .text("file", source.file.as_ref());
+        fields.done().on_one_line()
+    };
+    if let [only] = sources { one(only) } else { Yaml::List(sources.iter().map(one).collect()) }
+}
+
+fn query(query: &Query) -> Yaml {
+    Yaml::map([("title", Yaml::text(&query.title)), ("reason", one_or_list(&query.reasons))])
+}
+
+fn alert(alert: &Alert) -> Yaml {
+    let runbook = alert.runbook.iter().filter_map(|(part, text)| Some((*part, paragraphs(text)?)));
+    Fields::default()
+        .with("name", Yaml::text(&alert.name))
+        .with("reasons", Yaml::texts(&alert.reasons))
+        .with("severity", Yaml::text(&alert.severity))
+        .with("window", alert.window.map(Yaml::bare))
+        .with("for", alert.pending_for.map(Yaml::bare))
+        .with("at_least", (alert.at_least > 1).then(|| Yaml::bare(alert.at_least)))
+        .with("summary", Yaml::text(&alert.summary))
+        .text("description", alert.description.as_ref())
+        .with("labels", Yaml::text_map(alert.labels.clone()))
+        .with("runbook", Yaml::map(runbook))
+        .done()
+}
+
+fn allowed(codes: &BTreeSet<Code>) -> Yaml {
+    Yaml::texts(codes.iter().map(|code| code.name()))
+}
+
+fn one_or_list(texts: &[String]) -> Yaml {
+    if let [only] = texts { Yaml::text(only) } else { Yaml::texts(texts) }
+}
+
+fn paragraphs(parts: &[String]) -> Option<Yaml> {
+    (!parts.is_empty()).then(|| prose(&parts.join("\n\n")))
+}
+
+fn prose(text: &str) -> Yaml {
+    let suits_block = text.contains('\n')
+        && !text.starts_with(char::is_whitespace)
+        && text.chars().all(|c| is_printable(c) || c == '\n');
+    if suits_block { Yaml::Block(text.to_owned()) } else { Yaml::text(text) }
+}
