@@ -18,3 +18,7 @@ outputs:
 scan:
   roots:
     glance: [examples/glance-controller]
+
+site:
+  title: evcat
+  pages: docs-src

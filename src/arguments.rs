@@ -6,14 +6,16 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use evcat_codegen::emit::Target;
 
-use crate::commands::{audit, explain, generate, import, init, print, scan, validate};
+use crate::commands::{audit, diff, explain, generate, import, init, print, scan, site, validate};
 use crate::report::Format;
+
+pub const EXIT_STATUS: &str = "0 clean, 1 findings, 2 wrong usage or I/O failure.";
 
 /// One YAML catalog of a controller's Kubernetes events becomes typed code, a reference page, alert
 /// rules and a diagram
 #[derive(Parser)]
 #[command(name = "evcat", version)]
-#[command(after_help = "Exit status: 0 clean, 1 findings, 2 wrong usage or I/O failure.")]
+#[command(after_help = format!("Exit status: {EXIT_STATUS}"))]
 pub struct Arguments {
     /// The project file [default: the nearest evcat.yaml, here or above]
     #[arg(long, global = true, value_name = "FILE")]
@@ -48,6 +50,9 @@ pub enum Command {
     /// Say what a reason or a pasted message means
     #[command(after_help = "Example:\n  evcat explain \"Widget web is ready\"")]
     Explain(explain::Explain),
+    /// Compare two versions of a catalog, and fail on a breaking change
+    #[command(after_help = "Example:\n  evcat diff --against origin/main")]
+    Diff(diff::Diff),
     /// List the events that Go or Rust source emits, or compare them with a catalog
     #[command(
         after_help = "Example:\n  evcat scan internal/controller --catalog catalog/widget.yaml"
@@ -61,9 +66,15 @@ pub enum Command {
     /// Hold a cluster's events against the catalogs
     #[command(after_help = "Example:\n  kubectl get events -A -o json | evcat audit")]
     Audit(audit::AuditEvents),
+    /// Build the docs site
+    #[command(after_help = "Example:\n  evcat site --out public")]
+    Site(site::Site),
     /// Print shell completions
     #[command(after_help = "Example:\n  evcat completions zsh")]
     Completions(print::Completions),
+    /// Print the man page
+    #[command(after_help = "Example:\n  evcat man > ~/.local/share/man/man1/evcat.1")]
+    Man,
 }
 
 impl Command {
@@ -74,6 +85,7 @@ impl Command {
             Self::Generate(command) | Self::Check(command) => command.reporting.format,
             Self::Scan(command) => command.reporting.format,
             Self::Audit(command) => command.reporting.format,
+            Self::Diff(command) => command.format.into(),
             Self::Explain(command) => command.format.into(),
             _ => Format::Text,
         }

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod console;
+mod history;
 mod report;
 mod scanning;
 mod workspace;

@@ -1,12 +1,14 @@
 //! One file for each command, or for a few that share their work.
 
 pub mod audit;
+pub mod diff;
 pub mod explain;
 pub mod generate;
 pub mod import;
 pub mod init;
 pub mod print;
 pub mod scan;
+pub mod site;
 pub mod validate;
 
 use evcat_codegen::Error;
@@ -25,9 +27,12 @@ pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
         Command::Schema(command) => command.run(),
         Command::Template(command) => command.run(),
         Command::Explain(command) => command.run(project),
+        Command::Diff(command) => command.run(project),
         Command::Scan(command) => command.run(project),
         Command::Import(command) => command.run(project),
         Command::Audit(command) => command.run(project),
+        Command::Site(command) => command.run(project),
         Command::Completions(command) => command.run(),
+        Command::Man => print::man_page(),
     }
 }

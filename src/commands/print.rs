@@ -1,15 +1,17 @@
 //! The commands that print one document.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory, ValueEnum};
+use clap_mangen::Man;
 use evcat_codegen::Error;
 use evcat_codegen::emit::Target;
 use evcat_codegen::emit::markdown::TEMPLATES;
 use evcat_codegen::read::schema;
 
-use crate::arguments::{Arguments, target_parser};
+use crate::arguments::{Arguments, EXIT_STATUS, target_parser};
 use crate::console;
 use crate::report::{self, Format, Outcome};
 use crate::workspace::Workspace;
@@ -89,4 +91,47 @@ impl Completions {
 
 fn print(text: &str) -> Result<Outcome, Error> {
     console::print(text).map(|()| Outcome::Clean)
+}
+
+/// One page for all commands.
+pub fn man_page() -> Result<Outcome, Error> {
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    let mut write = || -> std::io::Result<()> {
+        let main = Man::new(command.clone());
+        for section in [
+            Man::render_title,
+            Man::render_name_section,
+            Man::render_synopsis_section,
+            Man::render_options_section,
+        ] {
+            section(&main, &mut page)?;
+        }
+        writeln!(page, ".SH \"EXIT STATUS\"\n{EXIT_STATUS}")?;
+        for each in command.get_subcommands() {
+            let (own, mut text) = (Man::new(each.clone()), Vec::new());
+            for section in [
+                Man::render_description_section,
+                Man::render_synopsis_section,
+                Man::render_options_section,
+                Man::render_extra_section,
+            ] {
+                section(&own, &mut text)?;
+            }
+            let text = String::from_utf8_lossy(&text)
+                .replace(".SH DESCRIPTION", ".PP")
+                .replace(".SH EXTRA", ".PP");
+            writeln!(
+                page,
+                ".SH \"EVCAT {}\"\n{}",
+                each.get_name().to_uppercase(),
+                text.replace(".SH ", ".SS ")
+            )?;
+        }
+        Ok(())
+    };
+    write().map_err(|error| Error::usage(format!("cannot make the man page: {error}")))?;
+    console::print(&String::from_utf8_lossy(&page))?;
+    Ok(Outcome::Clean)
 }

@@ -2,15 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::process::Command;
 
 use evcat_test_support::program::{Run, run};
 
 use crate::sandbox::{CATALOG, Sandbox, repository};
 
+/// Cargo, with one target folder for all tests, so that dependencies are built once.
+pub fn cargo_command(sandbox: &Sandbox, arguments: &str) -> Command {
+    let mut command = sandbox.command(&format!("cargo --color never {arguments}"));
+    command.env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/consumers"));
+    command.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+    command
+}
+
 fn cargo(sandbox: &Sandbox, arguments: &str) -> Run {
-    let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/build-script");
-    let mut command = sandbox.command(&format!("cargo {arguments} --offline --color never"));
-    run(command.env("CARGO_TARGET_DIR", target).env("CARGO_PROFILE_DEV_DEBUG", "false"))
+    run(cargo_command(sandbox, arguments).arg("--offline"))
 }
 
 fn consumer() -> Sandbox {

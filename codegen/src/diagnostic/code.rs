@@ -77,6 +77,7 @@ codes! {
         StaleOutput "stale-output" "An output differs from what the catalog gives.",
         MissingOutput "missing-output" "An output does not exist.",
         OrphanedOutput "orphaned-output" "A generated file belongs to no catalog or output any more.",
+        BreakingChange "breaking-change" "`diff` found a change that breaks users, and that the project has not accepted.",
     }
     lints {
         ReasonCase "reason-case" Deny "A reason is not PascalCase.",
@@ -105,6 +106,7 @@ codes! {
         UnparsedSource "unparsed-source" Warn "A source file cannot be read or parsed, so its events may be missed.",
         UnresolvedSite "unresolved-site" Allow "The scan cannot tell which event a call emits.",
         SkippedRow "skipped-row" Warn "`import` left out a part of a page.",
+        NotableChange "notable-change" Warn "`diff` found a change to an alert, to generated code or to a message's text.",
         Guessed "guessed" Allow "`import` had to guess a controller, a kind or a type.",
         UnseenReason "unseen-reason" Allow "No audited event has this reason.",
     }

@@ -1,12 +1,14 @@
 //! Stable addresses of reasons and alerts. People link to these, so they never change.
 
-use super::text::percent_encoded;
-
 /// A name as part of an address or a file name. Different names give different results.
 pub fn slug(name: &str) -> String {
-    let spell = |byte: u8| match byte {
-        b' ' => "_".to_owned(),
-        _ if byte.is_ascii_alphanumeric() || byte == b'-' => char::from(byte).to_string(),
+    spelled(name, "-").replace("~20", "_")
+}
+
+/// `name` with each byte as `~` and two hex digits, except letters, digits and those in `kept`.
+fn spelled(name: &str, kept: &str) -> String {
+    let spell = |byte: u8| match char::from(byte) {
+        c if c.is_ascii_alphanumeric() || kept.contains(c) => c.to_string(),
         _ => format!("~{byte:02x}"),
     };
     name.bytes().map(spell).collect()
@@ -20,7 +22,16 @@ pub fn alert_anchor(alert: &str) -> String {
     format!("alert-{}", slug(alert))
 }
 
+/// A catalog's folder on the site.
+pub fn folder(catalog: &str) -> String {
+    spelled(catalog, "-_.")
+}
+
+/// From the site's root.
+pub fn runbook_path(catalog: &str, alert: &str) -> String {
+    format!("{}/alerts/{}.html", folder(catalog), slug(alert))
+}
+
 pub fn runbook_url(site_url: &str, catalog: &str, alert: &str) -> String {
-    let site_url = site_url.trim_end_matches('/');
-    format!("{site_url}/{}/alerts/{}.html", percent_encoded(catalog), slug(alert))
+    format!("{}/{}", site_url.trim_end_matches('/'), runbook_path(catalog, alert))
 }

@@ -33,9 +33,13 @@ pub fn struct_names(catalog: &Catalog) -> Vec<String> {
     catalog.variants().map(name).collect()
 }
 
-pub fn render(catalog: &Catalog, options: &Options) -> String {
+pub fn package_name(catalog: &Catalog, options: &Options) -> String {
     let own_name = catalog.name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-    let package = with_name(options.go_package.as_deref().unwrap_or("events"), &own_name);
+    with_name(options.go_package.as_deref().unwrap_or("events"), &own_name)
+}
+
+pub fn render(catalog: &Catalog, options: &Options) -> String {
+    let package = package_name(catalog, options);
     let mut parts = vec![header::for_go(catalog), format!("package {package}\n")];
     let has_events = catalog.events().next().is_some();
     parts.extend(has_events.then(|| imports(catalog, options.go_recorder)));

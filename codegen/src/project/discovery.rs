@@ -8,7 +8,7 @@ use crate::diagnostic::Code;
 use crate::load::Loader;
 use crate::{Error, paths};
 
-const FILE_NAMES: [&str; 2] = ["evcat.yaml", "evcat.yml"];
+pub const FILE_NAMES: [&str; 2] = ["evcat.yaml", "evcat.yml"];
 const DEFAULT_PATTERN: &str = "catalog/*.yaml";
 
 impl Project {

@@ -8,8 +8,9 @@ mod outputs;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use discovery::FILE_NAMES;
 pub use metrics::Metrics;
-pub use options::{Diagram, GoRecorder, Options};
+pub use options::{Diagram, Flavour, GoRecorder, Options};
 pub use outputs::{Destination, with_name};
 
 pub use crate::read::project::{Diff, Scan, Site, Wrapper};

@@ -23,6 +23,14 @@ pub enum Diagram {
     None,
 }
 
+/// The page is the same for every reader of Markdown, except that MDX has other comments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flavour {
+    #[default]
+    Markdown,
+    Mdx,
+}
+
 /// The client-go package whose `EventRecorder` generated Go takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum GoRecorder {
@@ -39,6 +47,7 @@ pub struct Options {
     pub region: Option<Text>,
     pub front_matter: Vec<(Text, Node)>,
     pub diagram: Diagram,
+    pub flavour: Flavour,
     /// The user's replacements for built-in templates.
     pub templates: BTreeMap<&'static str, Arc<SourceFile>>,
     pub metrics: Metrics,
@@ -97,6 +106,14 @@ impl Options {
             self.go_package.clone_from(&go.package);
             self.go_recorder = go.recorder.unwrap_or_default();
         }
+        let (page, flavour) = match &outputs.markdown {
+            Some(TextOr::Text(path)) => (Some(path), None),
+            Some(TextOr::Record(markdown)) => (markdown.output.path.as_ref(), markdown.flavour),
+            None => (None, None),
+        };
+        let is_mdx =
+            page.is_some_and(|path| Path::new(&**path).extension().is_some_and(|end| end == "mdx"));
+        self.flavour = flavour.or(is_mdx.then_some(Flavour::Mdx)).unwrap_or_default();
         if let Some(TextOr::Record(markdown)) = &outputs.markdown {
             self.region.clone_from(&markdown.region);
             self.front_matter = entries(markdown.front_matter.as_ref()).to_vec();

@@ -7,7 +7,7 @@ use super::values::{List, Map, TextOr, Version};
 use super::yaml::Node;
 use crate::diagnostic::Level;
 use crate::keys;
-use crate::project::{Diagram, GoRecorder};
+use crate::project::{Diagram, Flavour, GoRecorder};
 use crate::source::Text;
 
 /// Where evcat's outputs go, and how. Paths are relative to this file.
@@ -116,10 +116,12 @@ pub struct MarkdownOutput {
     pub front_matter: Option<Map<Node>>,
     /// How the page shows the flow. Default: text.
     pub diagram: Option<Diagram>,
+    /// What reads the page. Default: mdx for a path that ends in .mdx, and else markdown.
+    pub flavour: Option<Flavour>,
     #[schemars(flatten)]
     pub output: Output,
 }
-keys!(MarkdownOutput, "the `markdown` output" { region, front_matter, diagram; ..output });
+keys!(MarkdownOutput, "the `markdown` output" { region, front_matter, diagram, flavour; ..output });
 
 /// The PrometheusRule resource.
 #[derive(Default, JsonSchema)]

@@ -239,5 +239,6 @@ keywords! {
     ParamType { "string" => String, "int" => Int, "error" => Error }
     Level { "allow" => Allow, "warn" => Warn, "deny" => Deny }
     crate::project::Diagram { "text" => Text, "mermaid" => Mermaid, "none" => None }
+    crate::project::Flavour { "markdown" => Markdown, "mdx" => Mdx }
     crate::project::GoRecorder { "record" => Record, "events" => Events }
 }

@@ -116,8 +116,9 @@ pub fn block(markdown: &str) -> String {
         return source;
     }
     // Disarming one construct can change how its neighbours parse. Each pass only removes markup.
+    source = without_html_blocks(source);
     while let edits @ [_, ..] = &unsafe_parts(&source)[..] {
-        source = edited(&source, edits);
+        source = without_html_blocks(edited(&source, edits));
     }
     let braces = Parser::new_ext(&source, Options::ENABLE_TABLES).into_offset_iter().filter_map(
         |(event, range)| match event {
@@ -126,6 +127,20 @@ pub fn block(markdown: &str) -> String {
         },
     );
     edited(&source, &braces.collect::<Vec<_>>())
+}
+
+/// Makes a paragraph of each block that starts with a tag, so that the rest of it is Markdown.
+pub fn without_html_blocks(mut source: String) -> String {
+    loop {
+        let events = Parser::new_ext(&source, Options::ENABLE_TABLES).into_offset_iter();
+        let blocks = events.filter(|(event, _)| matches!(event, Event::Start(Tag::HtmlBlock)));
+        let starts = blocks.filter_map(|(_, range)| Some(range.start + source[range].find('<')?));
+        let edits: Vec<_> = starts.map(|at| (at..at + 1, "&lt;".to_owned())).collect();
+        if edits.is_empty() {
+            return source;
+        }
+        source = edited(&source, &edits);
+    }
 }
 
 fn edited(source: &str, edits: &[(Range<usize>, String)]) -> String {

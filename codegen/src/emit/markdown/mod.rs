@@ -1,7 +1,7 @@
 //! The reference page.
 
 pub mod escape;
-mod view;
+pub mod view;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -11,7 +11,7 @@ use super::yaml::Yaml;
 use crate::Error;
 use crate::diagnostic::{Code, Diagnostics, Place};
 use crate::model::Catalog;
-use crate::project::{Options, with_name};
+use crate::project::{Flavour, Options, with_name};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -32,19 +32,33 @@ pub const TEMPLATES: &[(&str, &str)] = built_in![
     "flow.md.j2"
 ];
 
+/// What holds for the events of any controller that follows evcat's conventions.
+pub const CONVENTIONS: [&str; 4] = [
+    "A reason is a PascalCase identifier and public API. It changes only after a deprecation notice.",
+    "`Normal` means that a transition finished well. `Warning` means a failure, a rejected input or a surprise that needs a person.",
+    "Waiting and polling produce no event, so requeues make no noise.",
+    "Repeats with the same object, reason, message and source raise one event's count. The client does this, not the API server.",
+];
+
 pub fn render(catalog: &Catalog, options: &Options) -> Result<String, Error> {
     let body = body(catalog, options).map_err(|error| diagnose(&error, options))?;
     let body = body.trim_matches('\n');
+    let (open, close) = match options.flavour {
+        Flavour::Markdown => ("<!--", "-->"),
+        Flavour::Mdx => ("{/*", "*/}"),
+    };
     // The header is not in a template, because no override may lose it.
     if options.region.is_some() {
         let notice = format!(
             "evcat fills this region from the {} catalog.",
             super::header::comment_safe(&catalog.name)
         );
-        return Ok(format!("<!-- {notice} Change that and run `evcat generate`. -->\n\n{body}\n"));
+        return Ok(format!(
+            "{open} {notice} Change that and run `evcat generate`. {close}\n\n{body}\n"
+        ));
     }
     let header = super::header::sentence(catalog);
-    Ok(format!("{}<!-- {header} -->\n\n{body}\n", front_matter(catalog, options)))
+    Ok(format!("{}{open} {header} {close}\n\n{body}\n", front_matter(catalog, options)))
 }
 
 fn front_matter(catalog: &Catalog, options: &Options) -> String {
@@ -63,6 +77,7 @@ fn body(catalog: &Catalog, options: &Options) -> Result<String, minijinja::Error
     );
     templates.set_undefined_behavior(UndefinedBehavior::Strict);
     templates.set_auto_escape_callback(|_| AutoEscape::None);
+    templates.add_global("standard_sentences", CONVENTIONS.to_vec());
     templates.add_filter("text", escape::text);
     templates.add_filter("code", escape::code);
     templates.add_filter("inline", escape::inline);

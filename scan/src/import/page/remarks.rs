@@ -1,5 +1,7 @@
 //! Sentences around the tables that state facts: Source lines, conventions, details of a reason.
 
+use evcat_codegen::emit::markdown::CONVENTIONS;
+
 use super::Reader;
 use super::inline::Inline;
 use crate::import::draft::Source;
@@ -20,15 +22,6 @@ pattern!(
     r"^The reporting controller is `([^`]+)`\.(?: Every event is about the `(\w+)` object)?"
 );
 pattern!(SILENT, r"(?s)^The `(\w+)` controller produces no events\. (.+)");
-
-/// How the sentences start that evcat's own page has without being asked.
-const STANDARD: &[&str] = &[
-    "A reason is a PascalCase identifier",
-    "`Normal` means that a transition",
-    "Waiting and polling produce no event",
-    "The reporting controller",
-    "Repeats with the same object",
-];
 
 impl Reader<'_> {
     /// Applies a Source line to the rows above it, if `text` is one.
@@ -89,7 +82,7 @@ impl Reader<'_> {
         }
         if let Some(found) = SILENT.captures(item) {
             self.draft.silent.insert(found[1].to_owned(), Inline::parse(&found[2]).prose());
-        } else if !(self.is_own && STANDARD.iter().any(|start| item.starts_with(start))) {
+        } else if !(self.is_own && (CONVENTIONS.contains(&item) || REPORTER.is_match(item))) {
             self.draft.conventions.push(item.to_owned());
             self.draft.replaces_conventions = !self.is_own;
         }

@@ -1,0 +1,92 @@
+//! Changes to one reason's variants, parameters and wording.
+
+use std::collections::BTreeSet;
+
+use super::{Changes, Class, Pairing};
+use crate::emit::markdown::escape::code_span;
+use crate::emit::text::one_line;
+use crate::model::{Event, Variant};
+
+pub fn pair<'a>(old: &'a Event, new: &'a Event) -> Pairing<'a, Variant> {
+    let is_single = old.variants.len() == 1 && new.variants.len() == 1;
+    let is_same_message =
+        |a: &Variant, b: &Variant| a.template == b.template && a.event_type == b.event_type;
+    Pairing::new(
+        &old.variants,
+        &new.variants,
+        &[&|a, b| a.name == b.name, &is_same_message, &|_, _| is_single],
+    )
+}
+
+pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Changes<'_>) {
+    let label = |variant: &Variant| match &variant.name {
+        Some(name) => format!("{}.{name}", event.reason),
+        None => event.reason.to_string(),
+    };
+    for variant in &variants.removed {
+        let message = format!(
+            "The message of `{}` is gone, and so is `{}` in code",
+            label(variant),
+            variant.ident
+        );
+        changes.add(Class::Code, "variant-removed", &label(variant), message).at(&event.reason);
+    }
+    for variant in &variants.added {
+        let message = format!("`{}` is a new message", label(variant));
+        changes.add(Class::Compatible, "variant-added", &label(variant), message).at(&event.reason);
+    }
+    for &(old, new) in &variants.pairs {
+        let (name, place) = (label(new), new.message.as_ref().unwrap_or(&event.reason));
+        let mut add = |class, kind, subject: &str, message| {
+            changes.add(class, kind, subject, message).at(place);
+        };
+        if old.name != new.name && old.ident != new.ident {
+            add(
+                Class::Code,
+                "variant-renamed",
+                &label(old),
+                format!("`{}` is now `{name}`", label(old)),
+            );
+        }
+        let params = Pairing::new(&old.params, &new.params, &[&|a, b| a.name == b.name]);
+        for (list, kind, verb) in
+            [(&params.removed, "param-removed", "lost"), (&params.added, "param-added", "gained")]
+        {
+            for param in list.iter().map(|param| &param.name) {
+                add(
+                    Class::Code,
+                    kind,
+                    &format!("{name}.{param}"),
+                    format!("`{name}` {verb} the parameter `{param}`"),
+                );
+            }
+        }
+        for (was, is) in params.pairs.iter().filter(|(was, is)| was.value_type != is.value_type) {
+            let (param, was, is) = (&is.name, was.value_type.as_str(), is.value_type.as_str());
+            let message =
+                format!("The parameter `{param}` of `{name}` changed from `{was}` to `{is}`");
+            add(Class::Code, "param-retyped", &format!("{name}.{param}"), message);
+        }
+        if reads_differently(old, new) {
+            let [was, is] = [old, new].map(|v| {
+                v.message.as_ref().map_or("free text".to_owned(), |m| code_span(&one_line(m)))
+            });
+            add(
+                Class::Message,
+                "message-changed",
+                &name,
+                format!("The message of `{name}` changed from {was} to {is}"),
+            );
+        }
+    }
+}
+
+/// A parameter that was only renamed reads the same. Two that changed places do not.
+fn reads_differently(old: &Variant, new: &Variant) -> bool {
+    let [before, after] =
+        [old, new].map(|variant| variant.template.placeholders().collect::<BTreeSet<_>>());
+    let lasting = |name: &str| {
+        if before.contains(name) && after.contains(name) { name.to_owned() } else { String::new() }
+    };
+    old.template.to_source(lasting) != new.template.to_source(lasting)
+}

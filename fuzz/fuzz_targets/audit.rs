@@ -1,0 +1,22 @@
+//! No input makes an audit panic or hang.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use evcat_codegen::audit::{Audit, read_events};
+use evcat_codegen::diagnostic::Diagnostics;
+use evcat_codegen::load::Loader;
+use evcat_codegen::model::Catalog;
+use evcat_codegen::project::Project;
+
+static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
+    let glance = concat!(env!("CARGO_MANIFEST_DIR"), "/../catalog/glance.yaml");
+    Loader::default().catalogs(&[glance.into()], &Project::without_file(".".as_ref())).unwrap()
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (mut audit, mut found) = (Audit::new(&CATALOGS, "input"), Diagnostics::default());
+    if read_events(bytes, "input", &mut |event| audit.observe(event, &mut found)).is_ok() {
+        found.to_text(false);
+    }
+});

@@ -1,0 +1,16 @@
+//! Whatever a page holds, the catalog that is imported from it validates.
+#![no_main]
+
+use evcat_codegen::diagnostic::Diagnostics;
+use evcat_codegen::read::encoding;
+use evcat_scan::import::{Inputs, import};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some(page) = encoding::decode("page.md".into(), bytes.into(), &mut Diagnostics::default())
+    else {
+        return;
+    };
+    let imported = import(&Inputs { pages: &[page], ..Inputs::default() });
+    let said = imported.diagnostics.to_text(false);
+    assert!(imported.events == 0 || !imported.diagnostics.has_errors(), "{said}");
+});

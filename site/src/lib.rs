@@ -1,0 +1,58 @@
+//! Builds a static docs site from evcat catalogs, on mdBook.
+//!
+//! This is the library behind `evcat site`. evcat pins its exact version, and nothing in it is
+//! public API.
+
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod book;
+mod controller;
+mod folder;
+mod frame;
+mod handwritten;
+mod html;
+mod links;
+mod overview;
+mod reason;
+mod routes;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use evcat_codegen::Error;
+use evcat_codegen::model::Catalog;
+use evcat_codegen::project::Project;
+
+use book::{Entry, Page};
+use controller::Controller;
+use handwritten::Handwritten;
+use links::Links;
+
+/// Writes the site into `out`, and says how many pages it has.
+pub fn build(catalogs: &[Catalog], project: &Project, out: &Path) -> Result<usize, Error> {
+    let folder = folder::Folder::open(out)?;
+    let mut links = Links::new(catalogs, project)?;
+    let mut handwritten = Handwritten::read(project, out, &mut links)?;
+    let links = Arc::new(links);
+    let controllers: Vec<_> =
+        catalogs.iter().map(|catalog| Controller::new(catalog, project, &links)).collect();
+
+    let title = project.site.title.as_deref().unwrap_or("Kubernetes events");
+    let mut entries = overview::pages(catalogs, title, handwritten.has_home(), &links)?;
+    entries.push(Entry::Part("Controllers".to_owned()));
+    for controller in &controllers {
+        entries.push(Entry::Page(controller.chapter()?));
+    }
+    let entries = handwritten.around(entries)?;
+
+    let mut files = book::render(title, project, entries)?;
+    for controller in &controllers {
+        controller.finish(&mut files)?;
+    }
+    frame::point_search_at_reasons(&mut files);
+    files.insert("lookup-data.js".to_owned(), overview::lookup_data(catalogs).into());
+    handwritten.add_assets(&mut files)?;
+    folder.replace_with(&files)?;
+    Ok(files.keys().filter(|path| Page::is_page(path)).count())
+}

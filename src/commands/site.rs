@@ -1,0 +1,28 @@
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use evcat_codegen::diagnostic::counted;
+use evcat_codegen::{Error, paths};
+
+use crate::report::{self, Format, Outcome};
+use crate::workspace::Workspace;
+
+#[derive(Args)]
+pub struct Site {
+    /// The catalogs [default: all of the project's]
+    #[arg(value_name = "CATALOG")]
+    catalogs: Vec<PathBuf>,
+    /// The folder for the site: a new one, or one that this command filled before
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Site {
+    pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
+        let workspace = Workspace::load(project, &self.catalogs, false)?;
+        let pages = evcat_site::build(&workspace.catalogs, &workspace.project, &self.out)?;
+        let home = paths::display(&self.out.join("index.html"));
+        let success = format!("wrote {}; open {home}", counted(pages, "page"));
+        report::conclude(&workspace.diagnostics, Format::Text, &success)
+    }
+}

@@ -1,0 +1,71 @@
+//! What `evcat site` does to folders. The pages themselves are tested in a browser, in tests/web.
+
+use crate::sandbox::{CATALOG, SMALLEST, Sandbox};
+
+const BUILD: &str = "evcat site --out public";
+
+#[test]
+fn a_folder_with_other_files_is_left_alone() {
+    let sandbox = Sandbox::with_catalog(SMALLEST);
+    sandbox.write("public/thesis.txt", "mine");
+    sandbox.run(BUILD).exits(2).says("public/thesis.txt");
+    assert_eq!(std::fs::read_dir(sandbox.path("public")).unwrap().count(), 1);
+    sandbox.run("evcat site --out .").exits(2);
+}
+
+#[test]
+fn a_rebuild_removes_its_own_stale_pages_and_nothing_else() {
+    let sandbox = Sandbox::with_catalog(SMALLEST);
+    sandbox.write("public/CNAME", "example.org");
+    sandbox.run(BUILD).exits(0);
+    let first = sandbox.read("public/searchindex.js");
+    sandbox.run(BUILD).exits(0);
+    assert_eq!(sandbox.read("public/searchindex.js"), first);
+
+    sandbox.write("public/widget/notes.txt", "mine");
+    sandbox.write(
+        "public/.evcat-site",
+        sandbox.read("public/.evcat-site") + "../catalog/widget.yaml\n",
+    );
+    sandbox.edit(CATALOG, "WidgetReady", "WidgetUp");
+    sandbox.run(BUILD).exits(0);
+    let exists = |file: &str| sandbox.path(file).exists();
+    assert!(
+        !exists("public/widget/reasons/WidgetReady.html")
+            && exists("public/widget/reasons/WidgetUp.html")
+    );
+    assert!(exists("public/CNAME") && exists("public/widget/notes.txt") && exists(CATALOG));
+
+    sandbox.write("public/widget/reasons/WidgetReady.html", "mine");
+    sandbox.edit(CATALOG, "WidgetUp", "WidgetReady");
+    sandbox.run(BUILD).exits(2).says("WidgetReady.html");
+    assert_eq!(sandbox.read("public/widget/reasons/WidgetReady.html"), "mine");
+}
+
+#[test]
+fn hand_written_pages_stand_beside_the_generated_ones() {
+    let sandbox = Sandbox::with_catalog(SMALLEST);
+    sandbox.write(
+        "evcat.yaml",
+        "version: 1\noutputs: {markdown: docs/events.md}\nsite: {pages: docs}\n",
+    );
+    sandbox.run("evcat generate").exits(0);
+    sandbox.write("docs/README.md", "\u{feff}---\r\ntitle: x\r\n---\r\n# Home\r\n[events](events.md#alerts), [guide](<how to/guide.md>), [gone](../gone.go)");
+    sandbox.write("docs/how to/guide.md", "# The `guide`\n![picture](a.png)");
+    sandbox.write("docs/how to/a.png", [0, 1]);
+    sandbox.run("evcat site --out docs/public").exits(0);
+    sandbox.run("evcat site --out docs/public").exits(0);
+    let home = sandbox.read("docs/public/index.html");
+    let links = r#"<a href="widget/index.html#alerts">events</a>, <a href="how%20to/guide.html">guide</a>, gone"#;
+    assert!(home.contains(links) && !home.contains("title: x"), "{home}");
+    assert!(sandbox.read("docs/public/toc.js").contains("The guide"));
+    assert!(
+        sandbox.path("docs/public/how to/a.png").exists()
+            && !sandbox.path("docs/public/public").exists()
+    );
+
+    sandbox.write("docs/widget/index.md", "# Mine");
+    sandbox.run(BUILD).exits(2).says("widget/index.html");
+    sandbox.edit("evcat.yaml", "pages: docs", "pages: nowhere");
+    sandbox.run(BUILD).exits(1).says("evcat.yaml:3");
+}
