@@ -76,8 +76,8 @@ impl Pair {
             let events = cluster.get(&format!("-n {namespace} events"));
             let counts = events["items"]
                 .as_array()
-                .unwrap()
-                .iter()
+                .into_iter()
+                .flatten()
                 .map(|e| e["series"]["count"].as_f64().unwrap_or(1.0));
             counts.fold((0.0, 0.0), |(events, total), count| (events + 1.0, total + count))
         })

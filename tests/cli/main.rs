@@ -6,6 +6,7 @@ mod audit;
 mod build_script;
 mod catalog;
 mod commands;
+mod compatibility;
 mod diagnostics;
 mod diff;
 mod drift;

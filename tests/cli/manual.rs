@@ -8,6 +8,7 @@ use evcat_test_support::program::run;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::sandbox::{CATALOG, SMALLEST, Sandbox, repository};
+use crate::scan::go_file;
 
 /// The name and text of each page, and of the README.
 fn pages() -> Vec<(String, String)> {
@@ -95,12 +96,16 @@ fn commands_run_as_written() {
     let mut ran = 0;
     for (name, page) in pages() {
         let script = code_blocks(&page, "sh").concat();
-        let lines: Vec<_> = script.lines().filter(|line| line.starts_with("evcat ")).collect();
+        let is_run = |line: &&str| line.starts_with("evcat ") || line.starts_with("mkdir ");
+        let lines: Vec<_> = script.lines().filter(is_run).collect();
         let sandbox = Sandbox::empty();
-        if !script.contains("evcat init") && !lines.is_empty() {
+        if !script.contains("evcat init") && !script.contains("evcat import") {
             sandbox.run("evcat init").exits(0);
             sandbox.run("evcat generate").exits(0);
         }
+        sandbox.write("widget.go", go_file(r#"r.Event(o, "Normal", "WidgetReady", name)"#));
+        sandbox.write("docs/events.md", "| Reason | When |\n|-|-|\n| WidgetReady | It is |\n");
+        crate::diff::commit(&sandbox);
         for line in lines {
             let line = line.replacen("evcat", "\"$0\"", 1);
             let done = run(sandbox.command("sh -c").args([&line, env!("CARGO_BIN_EXE_evcat")]));

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::FUEL;
 use super::machine::Machine;
 use super::sinks::FRAMEWORK_METHODS;
 use crate::program::{FunctionId, Program};
@@ -60,7 +59,7 @@ impl<'p> Callers<'p> {
                         .function(callee)
                         .owner
                         .iter()
-                        .flat_map(|owner| program.mentioning(owner)),
+                        .flat_map(|owner| program.mentioning(owner, callee)),
                 );
             }
             callers.retain(|&caller| self.callees(caller).contains(&callee));
@@ -71,7 +70,7 @@ impl<'p> Callers<'p> {
 
     fn callees(&mut self, caller: FunctionId) -> &[FunctionId] {
         self.callees.entry(caller).or_insert_with(|| {
-            self.machine.fuel = FUEL;
+            self.machine.start_afresh();
             let callees = self.machine.run_alone(caller, true).callees;
             callees.into_iter().map(|callee| self.machine.program.outermost(callee)).collect()
         })

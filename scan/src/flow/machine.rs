@@ -98,6 +98,17 @@ impl<'p> Machine<'p> {
         }
     }
 
+    /// Refuels, and forgets the values of earlier runs unless a carrier refers to them.
+    pub fn start_afresh(&mut self) {
+        self.fuel = super::FUEL;
+        if self.carriers.is_empty() {
+            self.values.clear();
+            self.captures.clear();
+            self.results.clear();
+            self.types.clear();
+        }
+    }
+
     pub fn execute(&mut self, expr: &'p Expr, frame: &mut Frame<'p>) -> Id {
         self.fuel = self.fuel.saturating_sub(1);
         match expr {

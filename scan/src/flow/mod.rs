@@ -59,7 +59,7 @@ impl<'p> Analysis<'p> {
             .into_iter()
             .chain(RUST_METHODS)
             .chain(declared.iter().map(DeclaredWrapper::name));
-        let pending = names.flat_map(|name| program.mentioning(name)).copied().collect();
+        let pending = program.mentioning_any(&names.collect::<Vec<_>>()).collect();
         let machine = Machine::new(program, declared);
         Self {
             machine,
@@ -74,8 +74,11 @@ impl<'p> Analysis<'p> {
     /// Every event and every unresolved site, each with the function whose run found it.
     pub fn verdicts(&mut self) -> Vec<(FunctionId, Verdict)> {
         while !self.pending.is_empty() {
-            while let Some(function) = self.pending.pop_first() {
-                self.visit(function);
+            // In rounds, so that a caller of many wrappers is not run again for each.
+            while !self.pending.is_empty() {
+                std::mem::take(&mut self.pending)
+                    .into_iter()
+                    .for_each(|function| self.visit(function));
             }
             let called: FxHashSet<_> =
                 self.outcomes.values().flat_map(|outcome| &outcome.inlined).collect();
@@ -114,7 +117,7 @@ impl<'p> Analysis<'p> {
     }
 
     fn visit(&mut self, function: FunctionId) {
-        self.machine.fuel = FUEL;
+        self.machine.start_afresh();
         let run = self.machine.run_alone(function, false);
         let mut outcome = Outcome { inlined: run.inlined, ..Outcome::default() };
         if let Some(emission) = run.emissions.last().filter(|_| self.machine.fuel == 0) {
@@ -173,11 +176,11 @@ impl<'p> Analysis<'p> {
             if let Verdict::Unresolved { carrier: Some(carrier), .. } = verdict
                 && self.index_of(carrier).is_none()
             {
-                self.pending.extend(
-                    [&carrier.of_type.name, &carrier.field]
-                        .into_iter()
-                        .flat_map(|name| program.mentioning(name)),
-                );
+                self.pending.extend([&carrier.of_type.name, &carrier.field].into_iter().flat_map(
+                    |name| {
+                        program.mentioning(name, emission.chain[emission.chain.len() - 1].function)
+                    },
+                ));
                 self.machine.carriers.push((**carrier).clone());
             }
         }

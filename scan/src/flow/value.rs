@@ -94,6 +94,11 @@ impl Default for Values {
 }
 
 impl Values {
+    /// Keeps only the values that have constants for their ids.
+    pub fn clear(&mut self) {
+        self.0.truncate(NEVER.0 + 1);
+    }
+
     pub fn get(&self, id: Id) -> Rc<Value> {
         Rc::clone(&self.0[id.0])
     }

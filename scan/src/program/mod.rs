@@ -53,7 +53,8 @@ pub struct Program {
     /// Every method of each name, with its type.
     methods: FxHashMap<Name, Vec<(Qualified, FunctionId)>>,
     methods_of: FxHashMap<Qualified, Vec<FunctionId>>,
-    mentioners: FxHashMap<Name, Vec<FunctionId>>,
+    /// By name, and by the package if only one can use the name.
+    mentioners: FxHashMap<Qualified, Vec<FunctionId>>,
     vendors: Vec<PathBuf>,
     vendored: RefCell<FxHashMap<Name, FxHashMap<Name, Name>>>,
     stores: FxHashMap<Name, Vec<(usize, usize)>>,
@@ -81,7 +82,7 @@ impl Program {
         program
     }
 
-    fn index_names(&mut self, file: usize, File { unit, .. }: &File) {
+    fn index_names(&mut self, file: usize, source @ File { unit, .. }: &File) {
         let mut qualified = |module: usize, name: &Name| {
             let scope = unit.modules[module].scope.clone();
             self.scopes_with.entry(name.clone()).or_default().push(scope.clone());
@@ -96,7 +97,7 @@ impl Program {
                 self.items.entry(qualified(function.module, &function.name)).or_default().push(id);
             }
             for name in &function.mentions {
-                self.mentioners.entry(name.clone()).or_default().push(id);
+                self.mentioners.entry(visible_name(name, source)).or_default().push(id);
             }
         }
         for (index, module) in unit.modules.iter().enumerate() {
@@ -148,26 +149,49 @@ impl Program {
         Some((ModuleId { file, index: declared.module }, declared))
     }
 
-    pub fn mentioning(&self, name: &str) -> &[FunctionId] {
-        self.mentioners.get(name).map_or(&[], Vec::as_slice)
+    /// The functions that use any of `names`, whatever it means there.
+    pub fn mentioning_any(&self, names: &[&str]) -> impl Iterator<Item = FunctionId> {
+        let matching = self.mentioners.iter().filter(|(key, _)| names.contains(&&*key.name));
+        matching.flat_map(|(_, functions)| functions).copied()
+    }
+
+    /// The functions that may use what is called `name` in the file of `near`.
+    pub fn mentioning(&self, name: &str, near: FunctionId) -> &[FunctionId] {
+        self.mentioners.get(&visible_name(name, self.file(near))).map_or(&[], Vec::as_slice)
     }
 
     /// The functions that may call `id`: those that use its name, or a field's that it is kept in.
     pub fn possible_callers(&self, id: FunctionId) -> Vec<FunctionId> {
         let outermost = self.outermost(id);
         let name = &self.function(outermost).name;
-        let mut callers = self.mentioning(name).to_vec();
+        let mut callers = self.mentioning(name, id).to_vec();
         callers.extend((outermost != id).then_some(outermost));
         let mut files: Vec<_> = callers.iter().map(|caller| caller.file).collect();
         files.sort_unstable();
         files.dedup();
-        for (field, stored) in files.iter().flat_map(|&file| &self.files[file].unit.stores) {
+        let stores_in =
+            |&file: &usize| self.files[file].unit.stores.iter().map(move |store| (file, store));
+        for (file, (field, stored)) in files.iter().flat_map(stores_in) {
             let is_this = match stored {
                 Stored::Closure(index) => outermost != id && *index == id.index,
                 Stored::Named(stored) => stored == name && field != name,
             };
-            callers.extend(if is_this { self.mentioning(field) } else { &[] });
+            callers.extend(if is_this {
+                self.mentioning(field, FunctionId { file, ..id })
+            } else {
+                &[]
+            });
         }
         callers
+    }
+}
+
+/// In Go a name in lower case belongs to its package, and a monorepo has many of each.
+fn visible_name(name: &str, file: &File) -> Qualified {
+    let is_private = file.language == Language::Go && name.starts_with(char::is_lowercase);
+    let package = file.unit.modules.first().filter(|_| is_private);
+    Qualified {
+        scope: package.map(|module| module.scope.clone()).unwrap_or_default(),
+        name: name.into(),
     }
 }

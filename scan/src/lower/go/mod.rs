@@ -5,13 +5,21 @@ mod statements;
 mod strings;
 
 use std::cell::RefCell;
+use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Parser, Tree};
 
 use super::{Builder, Lowering, SyntaxError, is_test_double};
 use crate::ir::{
     Expr, FunctionKind, Import, Module, Name, Path, Position, TypeDecl, Unit, Variable,
 };
+
+/// tree-sitter would search its list of names at every use.
+static FIELD_IDS: LazyLock<FxHashMap<String, u16>> = LazyLock::new(|| {
+    let grammar = tree_sitter::Language::new(tree_sitter_go::LANGUAGE);
+    (1..u16::MAX).map_while(|id| Some((grammar.field_name_for_id(id)?.to_owned(), id))).collect()
+});
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
@@ -97,7 +105,7 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
-    node.child_by_field_name(name)
+    node.child_by_field_id(*FIELD_IDS.get(name)?)
 }
 
 fn fields<'t>(node: Node<'t>, name: &str) -> Vec<Node<'t>> {
