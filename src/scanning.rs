@@ -54,7 +54,7 @@ impl<'a> Subject<'a> {
             match subjects.iter_mut().find(|subject| subject.roots == roots) {
                 Some(subject) => subject.catalogs.push(catalog),
                 None => {
-                    subjects.push(Self { roots, catalogs: vec![catalog], traces_callers: true })
+                    subjects.push(Self { roots, catalogs: vec![catalog], traces_callers: true });
                 }
             }
         }

@@ -253,7 +253,7 @@ impl Expr {
         Self::Op(Op::Equal, vec![self, other])
     }
 
-    pub fn is_variant(self, variant: impl Into<Name>) -> Self {
+    pub fn test_for_variant(self, variant: impl Into<Name>) -> Self {
         let record = Record { variant: Some(variant.into()), ..Record::default() };
         self.equals(Self::Record(Box::new(record)))
     }

@@ -14,7 +14,6 @@ use crate::book::{Entry, Page};
 use crate::frame::{File, Files};
 use crate::links::{Links, encoded};
 
-const HOME: &str = "index.html";
 /// Gives the pages' order, as in any mdBook.
 const SUMMARY: &str = "SUMMARY.md";
 
@@ -58,7 +57,7 @@ impl Handwritten {
             pages.insert(file.clone(), page(file, text, &folder, links)?);
         }
         found.home =
-            pages.extract_if(.., |_, page| page.address == HOME).next().map(|(_, page)| page);
+            ["index.md", "README.md"].into_iter().find_map(|name| pages.remove(Path::new(name)));
         found.entries = in_order(&summary, pages);
         Ok(found)
     }
@@ -191,10 +190,10 @@ fn in_order(summary: &str, mut pages: BTreeMap<PathBuf, Page>) -> Vec<Entry> {
     for event in Parser::new(summary) {
         match event {
             Event::Start(Tag::Heading { .. }) | Event::End(TagEnd::Heading(_)) => {
-                is_heading = !is_heading
+                is_heading = !is_heading;
             }
             Event::Text(text) if is_heading && &*text != "Summary" => {
-                entries.push(Entry::Part(text.into_string()))
+                entries.push(Entry::Part(text.into_string()));
             }
             Event::Start(Tag::Link { dest_url, .. }) => {
                 entries.extend(

@@ -99,6 +99,8 @@ fn since(commit: &str, named: &[PathBuf], project: &Project) -> Result<Vec<Chang
         past.narrow_to(&new);
     }
     let mut changes = diff::projects(&past.catalogs, &new);
-    changes.iter_mut().for_each(|change| past.relocate(&mut change.place));
+    for change in &mut changes {
+        past.relocate(&mut change.place);
+    }
     Ok(changes)
 }

@@ -10,7 +10,7 @@ use crate::sandbox::{CATALOG, Sandbox, json, yaml};
 fn assert_within(then: &Value, now: &Value) {
     match (then, now) {
         (Value::Object(then), _) => {
-            then.iter().for_each(|(key, value)| assert_within(value, &now[key]))
+            then.iter().for_each(|(key, value)| assert_within(value, &now[key]));
         }
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
             then.iter().zip(now).for_each(|(then, now)| assert_within(then, now));

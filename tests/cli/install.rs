@@ -15,7 +15,9 @@ fn fresh_repository() -> Sandbox {
     let copy = Sandbox::empty();
     let mut list = copy.command("git ls-files -z --cached --others --exclude-standard");
     for file in run(list.current_dir(repository())).exits(0).stdout.split_terminator('\0') {
-        fs::read(repository().join(file)).into_iter().for_each(|bytes| copy.write(file, bytes));
+        if let Ok(bytes) = fs::read(repository().join(file)) {
+            copy.write(file, bytes);
+        }
     }
     crate::diff::commit(&copy);
     copy

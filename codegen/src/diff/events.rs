@@ -104,7 +104,7 @@ fn compare_facet(
     let each = variants.pairs.iter().map(|&(old, new)| [old, new].map(facet.of_variant));
     let narrowed = [overall.clone()].into_iter().chain(each).find(|[was, is]| !was.is_subset(is));
     let listed = |values: &BTreeSet<&str>| {
-        format!("`{}`", Vec::from_iter(values.iter().copied()).join("` or `"))
+        format!("`{}`", values.iter().copied().collect::<Vec<_>>().join("` or `"))
     };
     let (reason, name) = (&events[1].reason, facet.name);
     if let Some([was, is]) = &narrowed {
@@ -153,7 +153,11 @@ fn compare_details(
             format!("`{reason}` is deprecated. {notice}"),
         ),
         (Some(_), None) => {
-            add(Class::Compatible, "reason-restored", format!("`{reason}` is no longer deprecated"))
+            add(
+                Class::Compatible,
+                "reason-restored",
+                format!("`{reason}` is no longer deprecated"),
+            );
         }
         _ => {}
     }

@@ -45,7 +45,9 @@ impl<'p> Machine<'p> {
             place: frame.place(call.position),
         };
         let targets = self.targets(callee, invocation.arguments.len(), frame.function);
-        targets.iter().for_each(|target| self.note_callee(target.function, frame));
+        for target in &targets {
+            self.note_callee(target.function, frame);
+        }
         if let Some(value) = self.built_in(&invocation, &targets) {
             return value;
         }
@@ -202,17 +204,17 @@ impl<'p> Machine<'p> {
     fn enter(&mut self, target: Target, context: Context) -> Frame<'p> {
         let (function, outermost) = (target.function, self.program.outermost(target.function));
         let slots = 0..self.program.function(outermost).variables.len();
-        let (instance, locals) = match target.captured.map(|captured| &self.captures[captured]) {
-            Some(capture) => (capture.instance, capture.state.locals.clone()),
-            None => {
+        let (instance, locals) =
+            if let Some(capture) = target.captured.map(|captured| &self.captures[captured]) {
+                (capture.instance, capture.state.locals.clone())
+            } else {
                 self.values.unknown();
                 let instance = self.values.serial();
                 let unset = |slot| {
                     if function == outermost { NEVER } else { self.unknown_in(function, slot) }
                 };
                 (instance, slots.map(unset).collect())
-            }
-        };
+            };
         let (exits, deferred, closures) = (Vec::new(), Vec::new(), Vec::new());
         Frame {
             function,

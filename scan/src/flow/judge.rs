@@ -97,7 +97,7 @@ impl Machine<'_> {
             let place = *place
                 .or(emission.chain.iter().rfind(|place| !is_generated(place)))
                 .unwrap_or(&sink);
-            verdicts.extend(self.verdicts(emission, world, head, place, asks));
+            verdicts.extend(self.verdicts(emission, &world, head, place, asks));
         }
         verdicts
     }
@@ -105,7 +105,9 @@ impl Machine<'_> {
     fn heads(&mut self, emission: &Emission, guards: &[Id]) -> Option<Vec<(World, Head)>> {
         let mut start = World::default();
         start.bound.clone_from(&emission.bound);
-        guards.iter().for_each(|&guard| self.assume(guard, true, &mut start));
+        for &guard in guards {
+            self.assume(guard, true, &mut start);
+        }
         let mut heads = self.explore(start, MAX_WORLDS, |machine, world| {
             let mut query = Query::new(world);
             let is_other_call =
@@ -154,7 +156,7 @@ impl Machine<'_> {
     fn verdicts(
         &mut self,
         emission: &Emission,
-        world: World,
+        world: &World,
         head: Head,
         place: Place,
         asks: &dyn Fn(FunctionId) -> bool,
@@ -224,7 +226,7 @@ impl Machine<'_> {
             .collect()
     }
 
-    fn wordings(&mut self, message: Id, world: World) -> Vec<Vec<Piece>> {
+    fn wordings(&mut self, message: Id, world: &World) -> Vec<Vec<Piece>> {
         // A message that takes too long must not cost the events that are still to come.
         let fuel = std::mem::replace(&mut self.fuel, 200_000);
         let found = self.explore(world.clone(), MAX_WORDINGS, |machine, world| {
@@ -245,7 +247,7 @@ impl Machine<'_> {
                 self.text(
                     message,
                     Reading::Rough,
-                    &mut Query { runs_calls: false, ..Query::new(&world) },
+                    &mut Query { runs_calls: false, ..Query::new(world) },
                 )
                 .ok(),
             );

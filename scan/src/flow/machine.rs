@@ -146,7 +146,9 @@ impl<'p> Machine<'p> {
             Expr::Op(op, operands) => {
                 let mut operands = self.execute_all(operands, frame);
                 if matches!(op, Op::Equal | Op::Less) {
-                    operands.iter_mut().for_each(|operand| *operand = self.values.bare(*operand));
+                    for operand in &mut operands {
+                        *operand = self.values.bare(*operand);
+                    }
                 }
                 self.values.op(*op, operands)
             }

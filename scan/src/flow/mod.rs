@@ -76,9 +76,9 @@ impl<'p> Analysis<'p> {
         while !self.pending.is_empty() {
             // In rounds, so that a caller of many wrappers is not run again for each.
             while !self.pending.is_empty() {
-                std::mem::take(&mut self.pending)
-                    .into_iter()
-                    .for_each(|function| self.visit(function));
+                for function in std::mem::take(&mut self.pending) {
+                    self.visit(function);
+                }
             }
             let called: FxHashSet<_> =
                 self.outcomes.values().flat_map(|outcome| &outcome.inlined).collect();
@@ -98,7 +98,7 @@ impl<'p> Analysis<'p> {
             .for_each(|function| self.visit(function));
 
         let outcomes = std::mem::take(&mut self.outcomes);
-        let carried: FxHashSet<_> =
+        let filled: FxHashSet<_> =
             outcomes.values().flat_map(|outcome| outcome.carried.clone()).collect();
         let mut all: Vec<_> = outcomes
             .into_iter()
@@ -109,7 +109,7 @@ impl<'p> Analysis<'p> {
         all.retain(|(_, verdict)| match verdict {
             Verdict::Unresolved { carrier: Some(carrier), .. } => {
                 carrier.emission.is_certain
-                    && self.index_of(carrier).is_none_or(|index| !carried.contains(&index))
+                    && self.index_of(carrier).is_none_or(|index| !filled.contains(&index))
             }
             _ => true,
         });
@@ -163,7 +163,9 @@ impl<'p> Analysis<'p> {
         let open: Vec<_> = open.collect();
         if !open.is_empty() {
             self.settled.remove(&emission.chain);
-            open.into_iter().for_each(|function| self.add_wrapper(function, emission));
+            for function in open {
+                self.add_wrapper(function, emission);
+            }
             return Vec::new();
         }
         if !self.uncalled.contains(&root) && !verdicts.is_empty() {

@@ -264,7 +264,7 @@ impl Machine<'_> {
                 Value::Op(Op::Join | Op::Slice, parts) => pending.extend(parts.iter().rev()),
                 Value::Op(Op::List, items) => known.extend(items.iter().map(|&item| (None, item))),
                 Value::Op(Op::Map, pairs) => {
-                    known.extend(pairs.chunks_exact(2).map(|pair| (Some(pair[0]), pair[1])))
+                    known.extend(pairs.chunks_exact(2).map(|pair| (Some(pair[0]), pair[1])));
                 }
                 _ => match self.deeper(|machine| machine.step(id, query)) {
                     Some(Ok(next)) if next != id => pending.push(next),

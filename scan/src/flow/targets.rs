@@ -152,7 +152,7 @@ impl Machine<'_> {
         }
     }
 
-    pub fn targets(&mut self, callee: Id, arguments: usize, caller: FunctionId) -> Vec<Target> {
+    pub fn targets(&mut self, callee: Id, arguments: usize, within: FunctionId) -> Vec<Target> {
         let (mut found, mut pending) = (Vec::new(), vec![callee]);
         for _ in 0..MAX_DEPTH {
             let Some(callee) = pending.pop().map(|callee| self.values.bare(callee)) else { break };
@@ -168,7 +168,7 @@ impl Machine<'_> {
                 }
                 Value::Field(receiver, name) => {
                     let methods =
-                        self.methods(*receiver, name, arguments, self.program.language(caller));
+                        self.methods(*receiver, name, arguments, self.program.language(within));
                     if methods.is_empty() {
                         pending.extend(self.plain_value(callee));
                         found.extend(

@@ -56,7 +56,7 @@ impl Machine<'_> {
             match &*self.values.get(resolved) {
                 Value::Op(Op::Not, operands) => pending.push((operands[0], !holds)),
                 Value::Op(Op::And, operands) => {
-                    pending.extend(operands.iter().filter(|_| holds).map(|&part| (part, true)))
+                    pending.extend(operands.iter().filter(|_| holds).map(|&part| (part, true)));
                 }
                 Value::Op(Op::Equal, operands) => {
                     let (subject, other) = self.sides(operands, world);
@@ -133,10 +133,7 @@ impl Machine<'_> {
     fn are_equal(&self, subject: Id, other: Id, world: &World) -> Option<bool> {
         self.compare(subject, other).or_else(|| {
             world.facts.get(&subject)?.iter().find_map(|&(known, holds)| {
-                match self.compare(known, other)? {
-                    true => Some(holds),
-                    false => holds.then_some(false),
-                }
+                if self.compare(known, other)? { Some(holds) } else { holds.then_some(false) }
             })
         })
     }
@@ -159,7 +156,14 @@ impl Machine<'_> {
         let either_way = |left: &Value, right: &Value| match (left, right) {
             (Value::Bool(_), Value::Bool(_))
             | (Value::Text(_), Value::Text(_))
-            | (Value::Symbol(_), Value::Symbol(_)) => Some(false),
+            | (Value::Symbol(_), Value::Symbol(_))
+            | (
+                Value::Record(_)
+                | Value::Closure(..)
+                | Value::External(_)
+                | Value::Op(Op::Printf, _),
+                Value::Zero,
+            ) => Some(false),
             (Value::External(a), Value::External(b)) if a.scope == b.scope => Some(false),
             (Value::External(_) | Value::Op(Op::Printf, _), Value::Text(text))
                 if text.is_empty() =>
@@ -172,13 +176,7 @@ impl Machine<'_> {
             (Value::Text(text), Value::Zero) => Some(text.is_empty()),
             (Value::Bool(flag), Value::Zero) => Some(!flag),
             (Value::Symbol(name), Value::Zero) if name == "0" => Some(true),
-            (
-                Value::Record(_)
-                | Value::Closure(..)
-                | Value::External(_)
-                | Value::Op(Op::Printf, _),
-                Value::Zero,
-            ) => Some(false),
+
             (Value::Record(a), Value::Record(b)) => {
                 let is_same_variant = a.variant.as_ref()? == b.variant.as_ref()?;
                 (!is_same_variant || a.fields.is_empty() || b.fields.is_empty())

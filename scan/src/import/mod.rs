@@ -76,7 +76,9 @@ fn with_lints_allowed(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Strin
             }
             _ => Some(&mut draft.allowed),
         };
-        allowed.into_iter().for_each(|allowed| allowed.extend([found.code]));
+        if let Some(allowed) = allowed {
+            allowed.insert(found.code);
+        }
     }
     let text = write::catalog(draft);
     for found in validate(&text).1.iter().filter(|found| found.code.default_level().is_none()) {

@@ -139,7 +139,7 @@ impl Program {
                     ),
                     _ => match self.member(from, &scope, name, tried) {
                         Some(member) => member,
-                        None if index > 0 => self.anywhere_in_crate(from, scope, name),
+                        None if index > 0 => self.anywhere_in_crate(from, &scope, name),
                         None if self.modules.contains_key(name) => Item::Scope(name.clone()),
                         None => {
                             Item::External(Qualified { scope: Name::default(), name: name.clone() })
@@ -206,10 +206,10 @@ impl Program {
     }
 
     /// For a path that a macro or a missing file breaks: the crate's only item of this name, or a catalog's.
-    fn anywhere_in_crate(&self, from: ModuleId, scope: Name, name: &Name) -> Item {
+    fn anywhere_in_crate(&self, from: ModuleId, scope: &Name, name: &Name) -> Item {
         let scopes = self.scopes_with.get(name).into_iter().flatten();
         let near: Vec<_> =
-            scopes.clone().filter(|other| crate_of(other) == crate_of(&scope)).collect();
+            scopes.clone().filter(|other| crate_of(other) == crate_of(scope)).collect();
         let is_generated =
             |other: &&Name| self.modules[*other].iter().any(|id| self.files[id.file].is_generated);
         let found =

@@ -23,7 +23,9 @@ pub struct Modules {
 
 impl Modules {
     pub fn package_of(&mut self, folder: &Path) -> Name {
-        folder.ancestors().for_each(|above| self.read_workspace(above));
+        for above in folder.ancestors() {
+            self.read_workspace(above);
+        }
         let in_module = folder.ancestors().find_map(|root| {
             let below = paths::with_slashes(folder.strip_prefix(root).ok()?);
             Some(format!("{}/{below}", self.module_at(root)?).trim_end_matches('/').into())

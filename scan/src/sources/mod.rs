@@ -110,9 +110,9 @@ impl Finder {
                 if self.seen_packages.insert(package.clone())
                     && let Some(folder) = self.modules.folder_of(package)
                 {
-                    walk::package_files(&folder)
-                        .into_iter()
-                        .for_each(|path| self.add(path, Some(package.clone())));
+                    for path in walk::package_files(&folder) {
+                        self.add(path, Some(package.clone()));
+                    }
                 }
             }
             return file;

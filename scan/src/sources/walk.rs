@@ -30,7 +30,7 @@ pub fn source_files(root: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<PathB
     for entry in walker(&paths::absolute(root)).build() {
         match entry {
             Ok(entry) if language(entry.path()).is_some() && entry.path().is_file() => {
-                files.push(entry.into_path())
+                files.push(entry.into_path());
             }
             Ok(_) => {}
             Err(error) => {

@@ -59,7 +59,7 @@ impl Inline {
                         }
                         Some("br" | "li" | "p") => pieces.push(Piece::Break),
                         Some(name) if !FORMATTING.split(' ').any(|tag| tag == name) => {
-                            push_text(&mut pieces, &html, is_code)
+                            push_text(&mut pieces, &html, is_code);
                         }
                         _ => {}
                     }
@@ -99,7 +99,7 @@ impl Inline {
         for piece in &self.0 {
             match piece {
                 Piece::Text(text) if text.contains(['(', ')']) => {
-                    is_aside = text.rfind('(') > text.rfind(')')
+                    is_aside = text.rfind('(') > text.rfind(')');
                 }
                 Piece::Code(code) if !is_aside => codes.push(code.trim()),
                 _ => {}

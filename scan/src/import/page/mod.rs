@@ -85,18 +85,22 @@ impl Reader<'_> {
             Block::Table(rows) => self.table(&rows),
             Block::Code { text, written } => match self.recipes(&text, line) {
                 Some(others) => {
-                    self.pending.extend((!others.is_empty()).then(|| fenced(&others, "sh")))
+                    self.pending.extend((!others.is_empty()).then(|| fenced(&others, "sh")));
                 }
                 None if self.rules(&text, line) => {
-                    drop(self.pending.pop_if(|text| text.ends_with(':')))
+                    drop(self.pending.pop_if(|text| text.ends_with(':')));
                 }
                 None => self.pending.push(written),
             },
             Block::List { items, .. } if self.is_under("convention") => {
-                items.iter().for_each(|item| self.convention(item));
+                for item in &items {
+                    self.convention(item);
+                }
             }
             Block::List { items, .. } if self.is_own && self.is_under("deprecated reasons") => {
-                items.iter().for_each(|item| self.notice(item));
+                for item in &items {
+                    self.notice(item);
+                }
             }
             Block::List { items, written } => {
                 if !self.details(&items) && !self.see_also(&items) {

@@ -84,7 +84,7 @@ impl Reader<'_> {
                 }
                 (Node::List(_, items), _) => pending.extend(items.iter().rev()),
                 (Node::Map(_, entries), _) => {
-                    pending.extend(entries.iter().rev().map(|(_, value)| value))
+                    pending.extend(entries.iter().rev().map(|(_, value)| value));
                 }
                 _ => {}
             }

@@ -52,7 +52,9 @@ pub fn lower(text: &str, scope: Name) -> (Unit, Option<SyntaxError>) {
         tree = parse(&with_new_as_a_call(go.text));
     }
     let root = tree.root_node();
-    children(root).into_iter().for_each(|node| go.declaration(node));
+    for node in children(root) {
+        go.declaration(node);
+    }
     (go.builder.unit, first_error(root))
 }
 
@@ -141,7 +143,9 @@ impl<'a> Go<'a> {
             }
             "import_declaration" => specs(node).into_iter().for_each(|spec| self.import(spec)),
             "const_declaration" | "var_declaration" => {
-                specs(node).into_iter().for_each(|spec| self.globals(spec));
+                for spec in specs(node) {
+                    self.globals(spec);
+                }
             }
             "type_declaration" => specs(node).into_iter().for_each(|spec| self.type_spec(spec)),
             "function_declaration" | "method_declaration" => {

@@ -230,7 +230,9 @@ impl Rust {
             type_path.pop();
         }
         self.builder.mentions.extend(type_path.last().cloned());
-        fields.iter().for_each(|(name, value)| self.builder.note_store(name, value));
+        for (name, value) in &fields {
+            self.builder.note_store(name, value);
+        }
         Expr::Record(Box::new(Record { type_path, variant, fields, base, position }))
     }
 
@@ -268,7 +270,7 @@ impl Rust {
             }
             _ => {
                 let callee = self.expression(&call.func);
-                self.lending_call(callee, arguments, &call.args, position)
+                super::methods::lending_call(callee, arguments, &call.args, position)
             }
         }
     }

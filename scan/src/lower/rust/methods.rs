@@ -19,10 +19,10 @@ impl Rust {
             ("unwrap_or_else", 1) => {
                 self.unwrap_or(receiver, arguments.remove(0).call(arguments, position))
             }
-            ("is_none", 0) => receiver.is_variant("None"),
-            ("is_some", 0) => receiver.is_variant("None").negated(),
-            ("is_err", 0) => receiver.is_variant("Err"),
-            ("is_ok", 0) => receiver.is_variant("Err").negated(),
+            ("is_none", 0) => receiver.test_for_variant("None"),
+            ("is_some", 0) => receiver.test_for_variant("None").negated(),
+            ("is_err", 0) => receiver.test_for_variant("Err"),
+            ("is_ok", 0) => receiver.test_for_variant("Err").negated(),
             ("is_empty", 0) => receiver.equals(Expr::Zero),
             ("push_str" | "write_str" | "pad", 1) if is_variable => {
                 self.append(receiver, arguments.remove(0), position)
@@ -35,33 +35,16 @@ impl Rust {
             }
             _ => {
                 let callee = receiver.field(self.builder.mention(method));
-                self.lending_call(callee, arguments, &call.args, position)
+                lending_call(callee, arguments, &call.args, position)
             }
         }
-    }
-
-    pub(super) fn lending_call(
-        &mut self,
-        callee: Expr,
-        arguments: Vec<Expr>,
-        written: &Punctuated<syn::Expr, Token![,]>,
-        position: Position,
-    ) -> Expr {
-        let lent = written.iter().zip(&arguments).filter_map(|pair| match pair {
-            (syn::Expr::Reference(borrow), Expr::Local(slot)) if borrow.mutability.is_some() => {
-                Some(*slot)
-            }
-            _ => None,
-        });
-        let lent = lent.collect();
-        Expr::Call(Box::new(Call { callee, arguments, is_spread: false, lent, position }))
     }
 
     /// What an `Option` or a `Result` holds, or else `fallback`.
     pub(super) fn unwrap_or(&mut self, value: Expr, fallback: Expr) -> Expr {
         let slot = self.builder.temporary();
         let held = || Expr::Local(slot);
-        let is_empty = held().is_variant("None").or(held().is_variant("Err"));
+        let is_empty = held().test_for_variant("None").or(held().test_for_variant("Err"));
         Expr::Block(vec![
             Expr::set(slot, value),
             Expr::branch(is_empty.negated(), held().field("0"), fallback),
@@ -77,4 +60,21 @@ impl Rust {
 
 pub fn displayed(value: Expr) -> Expr {
     value.field("to_string").call(Vec::new(), Position::default())
+}
+
+/// A call that may change the variables that it borrows mutably.
+pub fn lending_call(
+    callee: Expr,
+    arguments: Vec<Expr>,
+    written: &Punctuated<syn::Expr, Token![,]>,
+    position: Position,
+) -> Expr {
+    let lent = written.iter().zip(&arguments).filter_map(|pair| match pair {
+        (syn::Expr::Reference(borrow), Expr::Local(slot)) if borrow.mutability.is_some() => {
+            Some(*slot)
+        }
+        _ => None,
+    });
+    let lent = lent.collect();
+    Expr::Call(Box::new(Call { callee, arguments, is_spread: false, lent, position }))
 }

@@ -78,7 +78,9 @@ impl Rust {
     fn module(&mut self, scope: Name, items: &[Item]) {
         let outer = std::mem::replace(&mut self.builder.module, self.builder.unit.modules.len());
         self.builder.unit.modules.push(Module { scope, imports: Vec::new() });
-        items.iter().for_each(|item| self.item(item));
+        for item in items {
+            self.item(item);
+        }
         self.builder.module = outer;
     }
 
@@ -182,7 +184,7 @@ impl Rust {
                     );
                 }
                 ImplItem::Const(constant) => {
-                    self.constant(&constant.ident, &constant.ty, &constant.expr)
+                    self.constant(&constant.ident, &constant.ty, &constant.expr);
                 }
                 _ => {}
             }
@@ -260,7 +262,7 @@ impl Rust {
             let arms = item.variants.iter().map(|variant| {
                 let text =
                     attributes::variant_name(item, variant).map_or(Expr::UNKNOWN, Expr::Text);
-                (Expr::Local(own).is_variant(name(&variant.ident)), text)
+                (Expr::Local(own).test_for_variant(name(&variant.ident)), text)
             });
             let body = self.builder.return_value(Expr::cases(arms.collect(), Expr::Never));
             self.builder.close(Some(body));

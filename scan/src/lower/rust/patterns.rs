@@ -101,9 +101,9 @@ impl Rust {
     fn is_named(&mut self, subject: Expr, path: Path) -> Expr {
         match path.last().map(|last| &**last) {
             // One test for both of a pair, so that they are known for opposites.
-            Some("Some") => subject.is_variant("None").negated(),
-            Some("Ok") => subject.is_variant("Err").negated(),
-            Some(last) if is_type_name(last) => subject.is_variant(last),
+            Some("Some") => subject.test_for_variant("None").negated(),
+            Some("Ok") => subject.test_for_variant("Err").negated(),
+            Some(last) if is_type_name(last) => subject.test_for_variant(last),
             _ => subject.equals(self.named(path, crate::ir::Position::default())),
         }
     }
