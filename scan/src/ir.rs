@@ -155,6 +155,10 @@ pub struct Function {
     pub has_receiver: bool,
     /// The receiver first.
     pub parameters: Vec<Slot>,
+    /// The parameters through which it can change its caller's values.
+    pub pointers: Vec<Slot>,
+    /// Whether it assigns to a field of one of those.
+    pub sets_fields: bool,
     pub is_variadic: bool,
     pub results: Vec<Path>,
     /// Holds what it returns.
@@ -206,6 +210,8 @@ pub struct Unit {
     pub types: Vec<TypeDecl>,
     /// What was put into a field of this name, where that may be a function.
     pub stores: Vec<(Name, Stored)>,
+    /// The names of the globals that are assigned to.
+    pub changed_globals: Vec<Name>,
     /// Rust modules that exist only for tests.
     pub test_scopes: Vec<Name>,
     /// Rust files named by `include!` or `#[path]`, with the module that gets their items.

@@ -22,6 +22,9 @@ const ASSETS: [(&str, &str); 4] = [
     ("theme/favicon.svg", include_str!("../assets/favicon.svg")),
 ];
 
+/// Addresses that mdBook uses itself.
+pub const RESERVED: [&str; 2] = ["404.html", "toc.html"];
+
 /// A line of the sidebar.
 pub enum Entry {
     Part(String),
@@ -45,7 +48,7 @@ impl Page {
 
     pub fn is_page(address: &str) -> bool {
         Path::new(address).extension().is_some_and(|end| end == "html")
-            && !["404.html", "toc.html"].contains(&address)
+            && !RESERVED.contains(&address)
     }
 
     fn source_path(&self) -> String {

@@ -1,24 +1,27 @@
 //! The project's own pages, which stand beside the generated ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use evcat_codegen::diagnostic::{Code, Diagnostics};
 use evcat_codegen::emit::header;
 use evcat_codegen::project::Project;
+use evcat_codegen::source::SourceFile;
 use evcat_codegen::{Error, paths, read};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use crate::book::{Entry, Page};
+use crate::book::{Entry, Page, RESERVED};
 use crate::frame::{File, Files};
-use crate::links::{Links, encoded};
+use crate::links::{Links, decoded, encoded};
 
 /// Gives the pages' order, as in any mdBook.
 const SUMMARY: &str = "SUMMARY.md";
 
 #[derive(Default)]
 pub struct Handwritten {
+    pub warnings: Diagnostics,
     home: Option<Page>,
     entries: Vec<Entry>,
     /// Pictures and other files, by their addresses.
@@ -46,19 +49,20 @@ impl Handwritten {
             }
             let text = read_text(&path)?;
             // The site has its own version of a page that evcat generated.
-            if !header::is_generated(&text) {
+            if !header::is_generated(&text.text) {
                 links.publish(path, encoded(Path::new(&address(&file, &folder)?)));
                 texts.insert(file, text);
             }
         }
-        let summary = texts.remove(Path::new(SUMMARY)).unwrap_or_default();
         let mut pages = BTreeMap::new();
         for (file, text) in &texts {
-            pages.insert(file.clone(), page(file, text, &folder, links)?);
+            pages.insert(file.clone(), page(file, text, &folder, links, &mut found.warnings)?);
         }
+        pages.remove(Path::new(SUMMARY));
         found.home =
             ["index.md", "README.md"].into_iter().find_map(|name| pages.remove(Path::new(name)));
-        found.entries = in_order(&summary, pages);
+        found.entries =
+            in_order(texts.get(Path::new(SUMMARY)).map_or("", |summary| &summary.text), pages);
         Ok(found)
     }
 
@@ -76,11 +80,10 @@ impl Handwritten {
         let pages = entries
             .iter()
             .filter_map(|entry| if let Entry::Page(page) = entry { Some(page) } else { None });
-        let (mut pending, mut seen): (Vec<_>, _) =
-            (pages.collect(), std::collections::HashSet::new());
+        let (mut pending, mut seen): (Vec<_>, _) = (pages.collect(), HashSet::from(RESERVED));
         while let Some(page) = pending.pop() {
             pending.extend(&page.children);
-            if !seen.insert(&page.address) {
+            if !seen.insert(&*page.address) {
                 return Err(clash(&page.address));
             }
         }
@@ -124,11 +127,11 @@ fn list(folder: &Path, out: &Path) -> walkdir::Result<Vec<PathBuf>> {
     Ok(files.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned())).collect())
 }
 
-fn read_text(path: &Path) -> Result<String, Error> {
+fn read_text(path: &Path) -> Result<Arc<SourceFile>, Error> {
     let mut problems = Diagnostics::default();
     let file = read::encoding::read(path, &mut problems)
         .map_err(|error| Error::io("read", path, &error))?;
-    file.map(|file| file.text.clone()).ok_or_else(|| problems.into())
+    file.ok_or_else(|| problems.into())
 }
 
 fn address(file: &Path, folder: &Path) -> Result<String, Error> {
@@ -145,7 +148,14 @@ fn address(file: &Path, folder: &Path) -> Result<String, Error> {
     Ok(address)
 }
 
-fn page(file: &Path, text: &str, folder: &Path, links: &Links) -> Result<Page, Error> {
+fn page(
+    file: &Path,
+    source: &Arc<SourceFile>,
+    folder: &Path,
+    links: &Links,
+    warnings: &mut Diagnostics,
+) -> Result<Page, Error> {
+    let text = &source.text;
     let address = address(file, folder)?;
     let base = folder.join(paths::folder_of(file));
     let options = Options::ENABLE_TABLES
@@ -159,7 +169,22 @@ fn page(file: &Path, text: &str, folder: &Path, links: &Links) -> Result<Page, E
             Event::Start(Tag::MetadataBlock(_)) => Some(String::new()),
             Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => {
                 let label = written[1..].rsplit_once("](").map_or("", |(label, _)| label);
-                let address = links.follow(&dest_url, &base, &address);
+                // A page of the site can be named by its address.
+                let is_page = Page::is_page(dest_url.split('#').next().unwrap_or_default());
+                let address = links
+                    .follow(&dest_url, &base, &address)
+                    .or_else(|| is_page.then(|| dest_url.to_string()));
+                if address.is_none()
+                    && !base.join(decoded(dest_url.split('#').next().unwrap_or_default())).exists()
+                {
+                    warnings
+                        .report(
+                            Code::DeadLink,
+                            &source.span(range.clone()),
+                            format!("`{dest_url}` does not exist"),
+                        )
+                        .help("mend the link; the site shows it as text");
+                }
                 Some(address.map_or(label.to_owned(), |address| format!("[{label}](<{address}>)")))
             }
             Event::Start(Tag::Heading { .. }) | Event::End(TagEnd::Heading(_)) => {
@@ -197,7 +222,9 @@ fn in_order(summary: &str, mut pages: BTreeMap<PathBuf, Page>) -> Vec<Entry> {
             }
             Event::Start(Tag::Link { dest_url, .. }) => {
                 entries.extend(
-                    pages.remove(Path::new(dest_url.trim_start_matches("./"))).map(Entry::Page),
+                    pages
+                        .remove(Path::new(decoded(&dest_url).trim_start_matches("./")))
+                        .map(Entry::Page),
                 );
             }
             _ => {}

@@ -21,6 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use evcat_codegen::Error;
+use evcat_codegen::diagnostic::Diagnostics;
 use evcat_codegen::model::Catalog;
 use evcat_codegen::project::Project;
 
@@ -29,8 +30,13 @@ use controller::Controller;
 use handwritten::Handwritten;
 use links::Links;
 
-/// Writes the site into `out`, and says how many pages it has.
-pub fn build(catalogs: &[Catalog], project: &Project, out: &Path) -> Result<usize, Error> {
+pub struct Built {
+    pub pages: usize,
+    pub warnings: Diagnostics,
+}
+
+/// Writes the site into `out`.
+pub fn build(catalogs: &[Catalog], project: &Project, out: &Path) -> Result<Built, Error> {
     let folder = folder::Folder::open(out)?;
     let mut links = Links::new(catalogs, project)?;
     let mut handwritten = Handwritten::read(project, out, &mut links)?;
@@ -54,5 +60,6 @@ pub fn build(catalogs: &[Catalog], project: &Project, out: &Path) -> Result<usiz
     files.insert("lookup-data.js".to_owned(), overview::lookup_data(catalogs).into());
     handwritten.add_assets(&mut files)?;
     folder.replace_with(&files)?;
-    Ok(files.keys().filter(|path| Page::is_page(path)).count())
+    let pages = files.keys().filter(|path| Page::is_page(path)).count();
+    Ok(Built { pages, warnings: handwritten.warnings })
 }

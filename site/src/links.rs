@@ -84,7 +84,7 @@ impl Links {
         if path.is_empty() || path.starts_with('/') || path.contains(':') {
             return is_safe_url(url).then(|| url.to_owned());
         }
-        let file = paths::absolute(&paths::resolve(base, &path.replace("%20", " ")));
+        let file = paths::absolute(&paths::resolve(base, &decoded(path)));
         let forms = [
             file.clone(),
             file.with_extension("md"),
@@ -113,6 +113,10 @@ impl Links {
             encoded(file.strip_prefix(&self.checkout).ok()?)
         ))
     }
+}
+
+pub fn decoded(address: &str) -> String {
+    percent_encoding::percent_decode_str(address).decode_utf8_lossy().into_owned()
 }
 
 pub fn encoded(path: &Path) -> String {

@@ -79,7 +79,7 @@ impl Diff {
             (None, [old, new]) => {
                 let old = history::as_they_were(std::slice::from_ref(old), &mut Loader::default())?;
                 let new = Loader::default().catalogs(std::slice::from_ref(new), project)?;
-                Ok(old.iter().zip(&new).flat_map(|(old, new)| diff::catalogs(old, new)).collect())
+                Ok(old.iter().zip(&new).flat_map(|(old, new)| diff::files(old, new)).collect())
             }
             (None, _) => Err(Error::usage("give `OLD.yaml NEW.yaml`, or `--against GIT_REF`")),
         }

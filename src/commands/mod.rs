@@ -19,6 +19,9 @@ use crate::report::Outcome;
 pub fn run(arguments: Arguments) -> Result<Outcome, Error> {
     let project = arguments.project.as_deref();
     match arguments.command {
+        Command::Init(_) if project.is_some() => {
+            Err(Error::usage("`init` takes no --project; run it in the project's folder"))
+        }
         Command::Init(command) => command.run(),
         Command::Validate(command) => command.run(project),
         Command::Generate(command) => command.generate(project),

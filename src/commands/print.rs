@@ -111,9 +111,10 @@ pub fn man_page() -> Result<Outcome, Error> {
         writeln!(page, ".SH \"EXIT STATUS\"\n{EXIT_STATUS}")?;
         for each in command.get_subcommands() {
             let (own, mut text) = (Man::new(each.clone()), Vec::new());
+            let usage = each.clone().render_usage().to_string().replace('-', "\\-");
+            writeln!(text, "{usage}")?;
             for section in [
                 Man::render_description_section,
-                Man::render_synopsis_section,
                 Man::render_options_section,
                 Man::render_extra_section,
             ] {

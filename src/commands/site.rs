@@ -19,10 +19,12 @@ pub struct Site {
 
 impl Site {
     pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let workspace = Workspace::load(project, &self.catalogs, false)?;
-        let pages = evcat_site::build(&workspace.catalogs, &workspace.project, &self.out)?;
+        let mut workspace = Workspace::load(project, &self.catalogs, false)?;
+        let mut built = evcat_site::build(&workspace.catalogs, &workspace.project, &self.out)?;
+        workspace.settle(&mut built.warnings, false);
+        workspace.diagnostics.append(built.warnings);
         let home = paths::display(&self.out.join("index.html"));
-        let success = format!("wrote {}; open {home}", counted(pages, "page"));
+        let success = format!("wrote {}; open {home}", counted(built.pages, "page"));
         report::conclude(&workspace.diagnostics, Format::Text, &success)
     }
 }

@@ -24,7 +24,12 @@ impl Past {
         let file = |catalog: &Catalog| catalog.controller.span.file.path.clone();
         self.catalogs.retain(|old| {
             let was_at = self.snapshot.shown_in_checkout(&file(old));
-            present.iter().any(|new| new.name == old.name || Some(file(new)) == was_at)
+            let is_gone = was_at.as_ref().is_none_or(|path| !Path::new(path).exists());
+            present.iter().any(|new| {
+                new.name == old.name
+                    || (new.controller == old.controller && is_gone)
+                    || Some(file(new)) == was_at
+            })
         });
     }
 

@@ -110,6 +110,21 @@ fn the_project_chooses_what_breaks_and_accepts_a_break_with_a_reason() {
 }
 
 #[test]
+fn a_files_name_hides_no_change_and_makes_none() {
+    let sandbox = Sandbox::with_catalog(old_catalog());
+    commit(&sandbox);
+    sandbox.write("copy.yaml", old_catalog());
+    assert_eq!(changes(&sandbox, "copy.yaml catalog/widget.yaml"), [""; 0]);
+    sandbox.run("git mv catalog/widget.yaml catalog/moved.yaml").exits(0);
+    sandbox.edit("catalog/moved.yaml", "type: Warning", "type: Normal");
+    let expected = [
+        "!breaking moved/alert-removed/WidgetEventMetricsAbsent",
+        "!breaking moved/type-changed/Lost",
+    ];
+    assert_eq!(changes(&sandbox, "--against HEAD catalog/moved.yaml"), expected);
+}
+
+#[test]
 fn annotations_point_at_the_new_catalog() {
     let sandbox = edited("type: Warning", "type: Normal");
     let annotations = sandbox.run(&format!("evcat diff {FILES} --format github")).exits(1).stdout;
@@ -158,10 +173,10 @@ fn a_change_to_a_shared_file_is_reported_for_each_controller() {
         changes(&sandbox, &format!("{SINCE} ops/b/events.yaml")),
         ["!breaking b/type-changed/Synced"]
     );
-    let mut from_below = sandbox.command("evcat diff --against HEAD");
+    let mut from_below = sandbox.command("evcat diff --against HEAD --format github");
     evcat_test_support::program::run(from_below.current_dir(sandbox.path("ops/a")))
         .exits(1)
-        .says("2 breaking");
+        .says("file=common/db.group,");
 }
 
 #[test]

@@ -180,3 +180,10 @@ fn the_scan_sees_calls_of_generated_functions_and_not_the_functions() {
         assert_eq!(report["unresolved"], serde_json::json!([]));
     }
 }
+
+#[test]
+fn two_catalogs_cannot_be_one_package() {
+    let sandbox = module("record");
+    sandbox.edit("evcat.yaml", "gen/{name}/events.go", "gen/{name}.go");
+    sandbox.run("evcat generate").exits(1).says("give each a folder");
+}

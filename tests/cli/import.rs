@@ -111,6 +111,9 @@ fn one_table_reads_the_same_in_every_form() {
         "Events\nBackups\nReason\tType\tDescription\nSaved\nCopied\tNormal\tIt worked\nLost\tWarning\tIt\u{a0}did not\n".to_owned(),
         "## Backups\n<table>\n<tr><th>Reason</th><th>When</th><th>Type</th></tr>\n<tr><td><code>Saved</code> or <code>Copied</code></td>\n<td>It worked</td><td>Normal</td></tr>\n<tr><td>Lost</td><td>It did not</td><td>Warning</td></tr></table>".to_owned(),
         "## Backups\n\nNormal events:\n\n|Event|Meaning|\n|-|-|\n|Saved and Copied|It worked|\n\nThese are of type `Warning`:\n\n|Event|Meaning|\n|-|-|\n|Lost|It did not|".to_owned(),
+        "Events\nBackups\nReason\tType\tDescription\nSaved, Copied\tNormal\tIt\nworked\n\nLost\tWarning\tIt did not\n".to_owned(),
+        "## Backups\n\n|Event|Reason|\n|-|-|\n|**Normal**||\n|Saved / Copied|It worked|\n|**Warning**||\n|Lost|It did not|".to_owned(),
+        "## Backups\n=== \"Normal\"\n    |Event|When|\n    |-|-|\n    |Saved, Copied|It worked|\n\n<TabItem label=\"Warning\">\n|Event|When|\n|-|-|\n|Lost|It did not|".to_owned(),
     ];
     for form in forms.map(String::into_bytes).into_iter().chain([utf16]) {
         let (sandbox, said) = from_page(&form);
@@ -145,7 +148,7 @@ fn our_own_page_gives_back_the_same_reasons_types_and_triggers() {
 
 #[test]
 fn a_catalog_from_source_agrees_with_that_source_and_lists_what_is_to_write() {
-    for (sandbox, reasons) in [(go_shapes(), 20), (rust_shapes(), 6)] {
+    for (sandbox, reasons) in [(go_shapes(), 33), (rust_shapes(), 7)] {
         import(&sandbox, ".");
         sandbox.run(&format!("evcat scan . --catalog {CATALOG} --deny-warnings")).exits(0);
         let findings = sandbox.findings("evcat validate");
@@ -181,6 +184,8 @@ fn reasons_that_clash_or_break_conventions_still_validate() {
 #[test]
 fn from_both_the_prose_is_the_pages_and_the_facts_are_the_codes() {
     let sandbox = go_shapes();
+    // Its unresolved site could be any reason.
+    std::fs::remove_file(sandbox.path("shelf/values.go")).unwrap();
     sandbox.write("page.md", PAGE.replace("| Done |", "| Finished |"));
     let said = import(&sandbox, "page.md shelf");
     for disagreement in [
@@ -205,6 +210,39 @@ fn from_both_the_prose_is_the_pages_and_the_facts_are_the_codes() {
     }
     assert!(sandbox.read(CATALOG).contains("It went away"));
     sandbox.run(&format!("evcat scan shelf --catalog {CATALOG} --deny-warnings")).exits(0);
+}
+
+#[test]
+fn a_page_is_not_read_as_the_opposite_of_what_it_says() {
+    let table = "|Reason|Type|When|\n|-|-|-|\n|Lost|Warning|See [it][a]|\n|~~Old~~|Normal|Once|\n";
+    let rule = |name, expr| format!("- alert: {name}\n  expr: '{expr}'\n");
+    let rules = rule("Quiet", "absent(m{reason=\"Lost\"})")
+        + &rule("Narrow", "m{reason=\"Lost\",zone=\"a\"} > 0");
+    let (sandbox, said) =
+        from_page(format!("## Never be ignored\n{table}\n```\n{rules}```\n\n[a]: ./a.md\n"));
+    assert!(
+        said.contains("skipped the alert `Quiet`") && said.contains("skipped `zone=\"a\"`"),
+        "{said}"
+    );
+    let model = sandbox.model();
+    assert_eq!(rows(&model, "trigger"), ["Lost Warning: See [it](./a.md)", "Old Normal: Once"]);
+    assert!(model["events"][1]["deprecated"].is_object());
+    assert_eq!(model["alerts"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn names_that_a_catalog_cannot_have_are_not_taken_from_a_page() {
+    let table = "|Reason|Type|\n|-|-|\n|Lost|Warning|\n";
+    let rule = |name| {
+        format!(
+            "- alert: '{name}'\n  expr: m{{reason='Lost'}}\n  labels: {{severity: '{{{{ x }}}}', a-b: c}}\n"
+        )
+    };
+    let title = "Long ".repeat(60);
+    let (sandbox, said) =
+        from_page(format!("# {title}\n{table}\n```\n{}{}```\n", rule("{{ .Name }}"), rule("Fine")));
+    assert!(said.contains("skipped the alert `{{ .Name }}`") && said.contains("`a-b`"), "{said}");
+    assert_eq!(sandbox.model()["alerts"][0]["severity"], "warning");
 }
 
 #[test]

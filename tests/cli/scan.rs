@@ -68,8 +68,13 @@ fn assert_same(found: &BTreeSet<String>, wanted: &BTreeSet<String>) {
     assert!(extra.is_empty() && missed.is_empty(), "extra: {extra:#?}\nmissed: {missed:#?}");
 }
 
-const GO_FILES: &[&str] =
-    &["shelf/direct.go", "shelf/indirect.go", "shared/notify.go", "till/till.go"];
+const GO_FILES: &[&str] = &[
+    "shelf/direct.go",
+    "shelf/indirect.go",
+    "shelf/values.go",
+    "shared/notify.go",
+    "till/till.go",
+];
 
 #[test]
 fn every_go_shape_is_followed_and_nothing_is_invented() {
@@ -163,6 +168,23 @@ fn cycles_and_piles_of_conditions_end() {
     let body = format!("ok := ready()\n{tests}if ok {{ r.Event(o, \"Normal\", \"Late\", name) }}");
     sandbox.write("pile/a.go", go_file(&body));
     assert_eq!(reasons(&scan(&sandbox, "pile")), ["Late"]);
+
+    let link = |n| {
+        let next = format!("f{}(r, o, why)", n + 1);
+        format!(
+            "func f{n}(r record.EventRecorder, o any, why string) {{ if a() {{ {next} }} else {{ {next} }} }}\n"
+        )
+    };
+    let last =
+        "func f30(r record.EventRecorder, o any, why string) { r.Event(o, `Normal`, why, `m`) }\n";
+    sandbox.write(
+        "chain/a.go",
+        go_file("f0(r, o, `Deep`)") + &(0..30).map(link).collect::<String>() + last,
+    );
+    assert_eq!(
+        found(&scan(&sandbox, "chain")),
+        BTreeSet::from(["chain/a.go:6 Normal Deep: m".into()])
+    );
 }
 
 #[test]

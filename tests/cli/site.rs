@@ -50,13 +50,13 @@ fn hand_written_pages_stand_beside_the_generated_ones() {
         "version: 1\noutputs: {markdown: docs/events.md}\nsite: {pages: docs}\n",
     );
     sandbox.run("evcat generate").exits(0);
-    sandbox.write("docs/README.md", "\u{feff}---\r\ntitle: x\r\n---\r\n# Home\r\n[events](events.md#alerts), [guide](<how to/guide.md>), [gone](../gone.go)");
+    sandbox.write("docs/README.md", "\u{feff}---\r\ntitle: x\r\n---\r\n# Home\r\n[events](events.md#alerts), [guide](how%20to/guide.md), [gone](../gone.go), [all](all-reasons.html)");
     sandbox.write("docs/how to/guide.md", "# The `guide`\n![picture](a.png)");
     sandbox.write("docs/how to/a.png", [0, 1]);
     sandbox.run("evcat site --out docs/public").exits(0);
-    sandbox.run("evcat site --out docs/public").exits(0);
+    sandbox.run("evcat site --out docs/public").exits(0).says("`../gone.go` does not exist");
     let home = sandbox.read("docs/public/index.html");
-    let links = r#"<a href="widget/index.html#alerts">events</a>, <a href="how%20to/guide.html">guide</a>, gone"#;
+    let links = r#"<a href="widget/index.html#alerts">events</a>, <a href="how%20to/guide.html">guide</a>, gone, <a href="all-reasons.html">"#;
     assert!(home.contains(links) && !home.contains("title: x"), "{home}");
     assert!(sandbox.read("docs/public/toc.js").contains("The guide"));
     assert!(

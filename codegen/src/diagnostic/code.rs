@@ -107,6 +107,7 @@ codes! {
         UnresolvedSite "unresolved-site" Allow "The scan cannot tell which event a call emits.",
         SkippedRow "skipped-row" Warn "`import` left out a part of a page.",
         NotableChange "notable-change" Warn "`diff` found a change to an alert, to generated code or to a message's text.",
+        DeadLink "dead-link" Warn "A hand-written page of the site links to a file that does not exist.",
         Guessed "guessed" Allow "`import` had to guess a controller, a kind or a type.",
         UnseenReason "unseen-reason" Allow "No audited event has this reason.",
     }

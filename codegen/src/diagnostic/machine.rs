@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Diagnostic, Diagnostics, Severity};
 use crate::emit::text::percent_encoded;
+use crate::paths;
 use crate::source::{Position, Span};
 
 impl Diagnostics {
@@ -43,7 +44,8 @@ impl Diagnostics {
                 Severity::Warning => "warning",
                 Severity::Note => "notice",
             };
-            let file = data(found.place.path()).replace(':', "%3A").replace(',', "%2C");
+            let file =
+                data(&from_checkout(found.place.path())).replace(':', "%3A").replace(',', "%2C");
             let position = found.place.span().map(Span::start);
             let position = position.map(|at| format!(",line={},col={}", at.line, at.column));
             let (code, text) = (found.code.name(), data(&full_text(found)));
@@ -59,7 +61,7 @@ impl Diagnostics {
             .map(|code| json!({"id": code, "shortDescription": {"text": code.summary()}}));
         let results = self.iter().map(|found| {
             let mut location =
-                json!({"artifactLocation": {"uri": percent_encoded(found.place.path())}});
+                json!({"artifactLocation": {"uri": percent_encoded(&from_checkout(found.place.path()))}});
             if let Some(span) = found.place.span().map(Span::first_line) {
                 let Position { line, column } = span.start();
                 let end = span.file.position(span.range().end).column;
@@ -94,4 +96,15 @@ fn full_text(found: &Diagnostic) -> String {
     let help = found.help.iter().map(|help| format!("help: {help}"));
     let lines = std::iter::once(found.message.clone()).chain(related).chain(found.note.clone());
     lines.chain(help).collect::<Vec<_>>().join("\n")
+}
+
+/// GitHub finds a file from the top of the repository, wherever evcat was run.
+fn from_checkout(shown: &str) -> String {
+    let path = paths::absolute(shown.as_ref());
+    let top = path
+        .ancestors()
+        .find(|folder| folder.join(".git").exists())
+        .filter(|_| !shown.starts_with('<'));
+    top.and_then(|top| path.strip_prefix(top).ok())
+        .map_or_else(|| shown.to_owned(), paths::with_slashes)
 }

@@ -31,6 +31,10 @@ pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
     for (old, new) in alerts.pairs {
         compare_alert(old, new, changes);
     }
+}
+
+/// The alert that evcat adds is named after the catalog.
+pub fn compare_generated(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
     let absence = [old, new].map(crate::emit::alerts::rules::absence_alert_name);
     if !old.alerts.is_empty() && !new.alerts.is_empty() && absence[0] != absence[1] {
         let message =

@@ -177,6 +177,10 @@ fn compare_details(
         .chain(of_event)
         .any(|(was, is)| is_reworded(was.map(Text::as_str), is.map(Text::as_str)))
     {
-        add(Class::Compatible, "prose-changed", format!("The description of `{reason}` changed"));
+        add(
+            Class::Compatible,
+            "prose-changed",
+            format!("What the catalog says about `{reason}` changed"),
+        );
     }
 }

@@ -53,7 +53,7 @@ pub struct Change {
 pub fn projects(old: &[Catalog], new: &[Catalog]) -> Vec<Change> {
     let pairing =
         Pairing::new(old, new, &[&|a, b| a.name == b.name, &|a, b| a.controller == b.controller]);
-    let mut all: Vec<_> = pairing.pairs.iter().flat_map(|(old, new)| catalogs(old, new)).collect();
+    let mut all: Vec<_> = pairing.pairs.iter().flat_map(|(old, new)| versions(old, new)).collect();
     for (sides, class, kind, what) in [
         (pairing.removed, Class::Breaking, "catalog-removed", "was removed"),
         (pairing.added, Class::Compatible, "catalog-added", "is new"),
@@ -73,8 +73,19 @@ pub fn projects(old: &[Catalog], new: &[Catalog]) -> Vec<Change> {
     all
 }
 
-pub fn catalogs(old: &Catalog, new: &Catalog) -> Vec<Change> {
+/// Compares two files. Their names are taken to be those of copies, and so to mean nothing.
+pub fn files(old: &Catalog, new: &Catalog) -> Vec<Change> {
+    catalogs(old, Changes::of(new))
+}
+
+fn versions(old: &Catalog, new: &Catalog) -> Vec<Change> {
     let mut changes = Changes::of(new);
+    alerts::compare_generated(old, new, &mut changes);
+    catalogs(old, changes)
+}
+
+fn catalogs(old: &Catalog, mut changes: Changes<'_>) -> Vec<Change> {
+    let new = changes.catalog;
     events::compare(old, new, &mut changes);
     alerts::compare(old, new, &mut changes);
     if prose(old) != prose(new) {

@@ -59,9 +59,11 @@ pub fn text(changes: &[Change]) -> String {
         lines.push(String::new());
     }
     let breaking = changes.iter().filter(|change| change.breaking).count();
+    let accepted = changes.iter().filter(|change| change.accepted.is_some()).count();
     lines.push(match changes.len() {
         0 => "no changes\n".to_owned(),
-        all => format!("{}, {breaking} breaking\n", counted(all, "change")),
+        all if accepted == 0 => format!("{}, {breaking} breaking\n", counted(all, "change")),
+        all => format!("{}, {breaking} breaking, {accepted} accepted\n", counted(all, "change")),
     });
     lines.join("\n")
 }

@@ -73,7 +73,7 @@ impl Plan {
         let texts =
             map_in_parallel(&jobs, |(catalog, to)| to.target.render(catalog, &project.options));
 
-        let mut plan = Self::default();
+        let (mut plan, mut go_folders) = (Self::default(), std::collections::HashSet::new());
         for ((catalog, to), text) in jobs.into_iter().zip(texts) {
             let path = to.path(&catalog.name);
             let region = project.options.region.as_ref().filter(|_| to.target == Target::Markdown);
@@ -83,6 +83,16 @@ impl Plan {
             };
             if !is_free {
                 report_clash(to, &path, &mut plan.obstacles);
+            } else if to.target == Target::Go
+                && !go_folders.insert(paths::folder_of(&path).to_owned())
+            {
+                plan.obstacles
+                    .report(
+                        Code::OutputClash,
+                        to.place(&path),
+                        "two catalogs would be one Go package, which does not compile",
+                    )
+                    .help("give each a folder, as in `internal/events/{name}/events.go`");
             }
         }
         if let Some(dir) = project.schema_dir.as_ref().filter(|_| scope.only.is_empty()) {

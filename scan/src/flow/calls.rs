@@ -1,12 +1,16 @@
 //! What a call does: run a wrapper or a closure in place, or put the callee off until its result is needed.
 
+use std::cmp::Ordering;
+
 use super::machine::{Context, Frame, Machine, Run, State};
-use super::value::{Call, FALSE, Id, NEVER, Note, Record, TRUE, Target, Value, ZERO};
-use crate::ir::{self, Expr, Language, Op};
+use super::value::{Call, FALSE, Id, NEVER, Note, TRUE, Target, Value};
+use crate::ir::{self, Expr, Op};
 use crate::program::{FunctionId, Place};
 
 /// How many wrappers deep a call is followed.
 const MAX_NESTING: usize = 64;
+/// The ways to one call can double with each wrapper. The last that is taken stands for the rest.
+const MAX_REPEATS: usize = 6;
 
 /// A call with its parts evaluated.
 pub struct Invocation {
@@ -62,7 +66,8 @@ impl<'p> Machine<'p> {
         let callbacks: Vec<_> =
             invocation.arguments.iter().filter_map(|&argument| self.as_target(argument)).collect();
         let passes_wrapper =
-            callbacks.iter().any(|callback| self.wrappers.contains(&callback.function));
+            callbacks.iter().any(|callback| self.wrappers.contains(&callback.function))
+                || invocation.arguments.iter().any(|&argument| self.is_recorder_method(argument));
         let is_wanted =
             |target: &&Target| passes_wrapper || self.wrappers.contains(&target.function);
         let wanted: Vec<_> =
@@ -70,7 +75,9 @@ impl<'p> Machine<'p> {
         for &target in &wanted {
             self.inline(target, &invocation, frame);
         }
-        if wanted.is_empty() {
+        let is_followed =
+            matches!(targets[..], [only] if self.apply_changes(call, &invocation, only, frame));
+        if wanted.is_empty() && !is_followed {
             self.forget_what_may_change(call, frame);
         }
         for callback in callbacks {
@@ -136,13 +143,28 @@ impl<'p> Machine<'p> {
         {
             return self.values.unknown();
         }
+        let mut guards = self.guards(caller);
+        if chain.len() > 1 && target.captured.is_none() && !caller.context.is_muted {
+            let arguments =
+                target.receiver.iter().chain(&invocation.arguments).map(|&id| self.values.bare(id));
+            let repeats = self
+                .run
+                .repeats
+                .entry((chain[0], target.function, arguments.collect()))
+                .or_default();
+            *repeats += 1;
+            match (*repeats).cmp(&MAX_REPEATS) {
+                Ordering::Less => {}
+                Ordering::Equal => guards[1] = TRUE,
+                Ordering::Greater => return self.values.unknown(),
+            }
+        }
         self.run.inlined.extend((!caller.context.is_muted).then_some(target.function));
         // With nothing passed in, a closure's conditions are as good as those around it.
         let is_outermost = caller.context.is_outermost
             && self.shares_variables(target, caller)
             && invocation.arguments.is_empty();
-        let context =
-            Context { is_outermost, chain, guards: self.guards(caller), ..caller.context.clone() };
+        let context = Context { is_outermost, chain, guards, ..caller.context.clone() };
         self.run_nested(target, context, TRUE, caller, |machine, frame| {
             machine.bind(
                 target,
@@ -201,7 +223,7 @@ impl<'p> Machine<'p> {
         guards
     }
 
-    fn enter(&mut self, target: Target, context: Context) -> Frame<'p> {
+    pub fn enter(&mut self, target: Target, context: Context) -> Frame<'p> {
         let (function, outermost) = (target.function, self.program.outermost(target.function));
         let slots = 0..self.program.function(outermost).variables.len();
         let (instance, locals) =
@@ -228,7 +250,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn unknown_in(&mut self, function: FunctionId, slot: ir::Slot) -> Id {
+    pub fn unknown_in(&mut self, function: FunctionId, slot: ir::Slot) -> Id {
         let unknown = self.values.unknown();
         self.held_in(unknown, function, slot)
     }
@@ -239,7 +261,7 @@ impl<'p> Machine<'p> {
         }
     }
 
-    fn bind(
+    pub fn bind(
         &mut self,
         target: Target,
         arguments: &[Id],
@@ -264,7 +286,7 @@ impl<'p> Machine<'p> {
     }
 
     /// Runs the body, what it deferred and the closures that it did not call, and gives its result.
-    fn finish(&mut self, frame: &mut Frame<'p>) -> Id {
+    pub fn finish(&mut self, frame: &mut Frame<'p>) -> Id {
         let function = self.program.function(frame.function);
         let Some(body) = &function.body else { return self.values.unknown() };
         self.execute(body, frame);
@@ -280,31 +302,5 @@ impl<'p> Machine<'p> {
             self.run_if_nobody_has(closure, frame);
         }
         result
-    }
-
-    /// A callee that is not followed may fill in what it is given a pointer to.
-    fn forget_what_may_change(&mut self, call: &ir::Call, frame: &mut Frame<'p>) {
-        let receiver =
-            if let Expr::Field(receiver, _) = &call.callee { Some(&**receiver) } else { None };
-        let passed = receiver.into_iter().chain(&call.arguments);
-        for argument in passed.filter(|_| self.program.language(frame.function) == Language::Go) {
-            let Expr::Local(slot) = *argument else { continue };
-            if let Value::Record(record @ Record { base: None, .. }) =
-                &*self.values.get(self.values.bare(frame.state.locals[slot]))
-            {
-                let opened = Record { base: Some(self.values.unknown()), ..record.clone() };
-                let opened = self.values.add(Value::Record(opened));
-                frame.state.locals[slot] = self.held_in(opened, frame.function, slot);
-            }
-        }
-        let unset_receiver = receiver.and_then(|receiver| match *receiver {
-            Expr::Local(slot) if self.values.bare(frame.state.locals[slot]) == ZERO => Some(slot),
-            _ => None,
-        });
-        for slot in call.lent.iter().copied().chain(unset_receiver) {
-            let (of_type, unknown) =
-                (self.type_of(frame.state.locals[slot]), self.unknown_in(frame.function, slot));
-            frame.state.locals[slot] = self.values.typed(unknown, of_type);
-        }
     }
 }

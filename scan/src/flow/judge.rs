@@ -74,7 +74,9 @@ impl Machine<'_> {
         }
         // The outermost function's conditions may only seem to contradict each other.
         let mut heads = self.heads(emission, &emission.guards);
-        if heads.as_ref().is_some_and(Vec::is_empty) {
+        if heads.as_ref().is_some_and(Vec::is_empty)
+            && (emission.chain.len() == 1 || self.is_impossible(emission.guards[0]))
+        {
             heads = self.heads(emission, &emission.guards[1..]);
         }
         let Some(heads) = heads else {
@@ -100,6 +102,12 @@ impl Machine<'_> {
             verdicts.extend(self.verdicts(emission, &world, head, place, asks));
         }
         verdicts
+    }
+
+    fn is_impossible(&mut self, condition: Id) -> bool {
+        let mut world = World::default();
+        self.assume(condition, true, &mut world);
+        self.explore(world, 1, |_, _| Ok(())).is_none_or(|worlds| worlds.is_empty())
     }
 
     fn heads(&mut self, emission: &Emission, guards: &[Id]) -> Option<Vec<(World, Head)>> {

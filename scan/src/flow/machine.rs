@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sinks::{Carrier, Emission};
+use super::sinks::{Carrier, Emission, GO_METHODS};
 use super::value::{FALSE, Id, NEVER, Note, Record, TRUE, Target, Value, Values, ZERO};
 use super::world::World;
 use crate::DeclaredWrapper;
@@ -15,6 +15,8 @@ pub struct Machine<'p> {
     pub values: Values,
     /// Functions whose events depend on their arguments. A call runs them in place.
     pub wrappers: FxHashSet<FunctionId>,
+    /// Fields that hold a recorder's method, each with the method's name.
+    pub recorder_fields: FxHashMap<Name, Name>,
     pub carriers: Vec<Carrier>,
     pub captures: Vec<Capture>,
     /// The result of each call that was needed, for each of its targets.
@@ -32,6 +34,8 @@ pub struct Run {
     pub root: Option<FunctionId>,
     pub emissions: Vec<Emission>,
     pub inlined: Vec<FunctionId>,
+    /// How often one call of the root has led to a function with the same arguments.
+    pub repeats: FxHashMap<(Place, FunctionId, Vec<Id>), usize>,
     /// What it calls or takes as a value.
     pub callees: Vec<FunctionId>,
 }
@@ -88,6 +92,7 @@ impl<'p> Machine<'p> {
             declared,
             values: Values::default(),
             wrappers: FxHashSet::default(),
+            recorder_fields: program.fields_holding(&GO_METHODS),
             carriers: Vec::new(),
             captures: Vec::new(),
             results: FxHashMap::default(),
@@ -159,8 +164,11 @@ impl<'p> Machine<'p> {
             Expr::Call(call) => self.call(call, frame),
             Expr::Assign(assign) => self.assign(assign, frame),
             Expr::Block(steps) => steps.iter().fold(ZERO, |_, step| {
-                // Only `goto` leads past an exit.
                 if frame.state.path == FALSE {
+                    if !frame.context.is_outermost {
+                        return NEVER;
+                    }
+                    // `goto` leads past an exit.
                     frame.state.path = self.values.unknown();
                 }
                 self.execute(step, frame)
@@ -191,6 +199,12 @@ impl<'p> Machine<'p> {
                 self.note_callee(function, frame);
                 let value = self.values.add(Value::Function(function));
                 match self.program.function(function).kind {
+                    FunctionKind::Constant if self.program.is_changed(function) => {
+                        let (first, later) =
+                            (self.constant(value, function, frame), self.values.unknown());
+                        let is_unchanged = self.values.unknown();
+                        self.values.select(is_unchanged, first, later)
+                    }
                     FunctionKind::Constant => self.constant(value, function, frame),
                     _ => value,
                 }

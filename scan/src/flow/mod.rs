@@ -6,6 +6,7 @@
 mod built_in;
 mod callers;
 mod calls;
+mod effects;
 mod judge;
 mod machine;
 mod naming;
@@ -59,8 +60,11 @@ impl<'p> Analysis<'p> {
             .into_iter()
             .chain(RUST_METHODS)
             .chain(declared.iter().map(DeclaredWrapper::name));
-        let pending = program.mentioning_any(&names.collect::<Vec<_>>()).collect();
         let machine = Machine::new(program, declared);
+        let fields = machine.recorder_fields.keys().map(|field| &**field);
+        let pending = program
+            .mentioning_any(&names.map(|name| -> &str { name }).chain(fields).collect::<Vec<_>>())
+            .collect();
         Self {
             machine,
             pending,

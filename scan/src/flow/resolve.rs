@@ -124,8 +124,13 @@ impl Machine<'_> {
     fn run_call(&mut self, id: Id, call: &Call, query: &mut Query<'_>) -> Result<Id, Fork> {
         let Some(first) = call.targets.first() else { return Ok(id) };
         let mut inputs = first.receiver.iter().chain(&call.arguments);
+        let function = self.program.function(first.function);
+        // Such as `matches!(self, …)`, which a `match` elsewhere may have to agree with.
+        let is_simple_test =
+            function.mentions.len() <= 3 && function.results.iter().flatten().eq(["bool"]);
         let is_worth_running = query.runs_calls
-            || self.program.function(first.function).kind == FunctionKind::Constant
+            || (is_simple_test && call.targets.len() == 1)
+            || function.kind == FunctionKind::Constant
             || call.targets.iter().any(|target| self.results.contains_key(&(id, target.function)))
             || inputs.any(|&input| self.is_fixed(input, query.world));
         if !is_worth_running {
@@ -228,6 +233,9 @@ impl Machine<'_> {
             (Some(index), _) => known[index].1,
             (None, Some(&rest)) => self.values.op(op, [rest, chooser]),
             (None, None) if op == Op::Index && known.iter().all(|(key, _)| key.is_some()) => ZERO,
+            (None, None) if op == Op::Index && self.is_fixed(chooser, query.world) => {
+                return Ok(None);
+            }
             (None, None) => NEVER,
         }))
     }

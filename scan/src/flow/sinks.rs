@@ -63,11 +63,24 @@ impl<'p> Machine<'p> {
             Language::Go if GO_METHODS.contains(&&**method) => {
                 self.emit_go(*receiver, method, call, targets, frame)
             }
+            Language::Go if targets.is_empty() && self.recorder_fields.contains_key(method) => {
+                let (recorder, method) =
+                    (self.values.unknown(), self.recorder_fields[method].clone());
+                self.emit_go(recorder, &method, call, targets, frame)
+            }
             Language::Rust if RUST_METHODS.contains(&&**method) => {
                 self.emit_rust(*receiver, method, call, targets, frame)
             }
             _ => false,
         }
+    }
+
+    /// Whether a value is a recorder's method that has not been called, as in `run(recorder.Event)`.
+    pub fn is_recorder_method(&mut self, id: Id) -> bool {
+        let Value::Field(receiver, method) = &*self.values.get(self.values.bare(id)) else {
+            return false;
+        };
+        GO_METHODS.contains(&&**method) && self.type_of(*receiver).as_ref().is_some_and(is_recorder)
     }
 
     fn push(

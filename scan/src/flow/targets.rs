@@ -158,6 +158,10 @@ impl Machine<'_> {
             let Some(callee) = pending.pop().map(|callee| self.values.bare(callee)) else { break };
             match &*self.values.get(callee) {
                 Value::Select(_, then, otherwise) => pending.extend([then, otherwise]),
+                // In Go, type arguments look like an index.
+                Value::Op(Op::Index, operands) if self.as_target(operands[0]).is_some() => {
+                    pending.push(operands[0]);
+                }
                 Value::Op(Op::Index | Op::Element, operands) => {
                     pending.extend(
                         self.entries(operands[0], &World::default())

@@ -57,7 +57,7 @@ pub fn fill_gaps(draft: &mut Draft, inputs: &Inputs<'_>, diagnostics: &mut Diagn
     let folder = roots.first().map(|root| paths::absolute(root));
     let folder = folder.and_then(|root| Some(root.file_stem()?.to_string_lossy().into_owned()));
     let subject = draft.title.clone().or(folder).unwrap_or_default().to_kebab_case();
-    let subject = Some(stem(&subject)).filter(|name| ident::is_identifier(&name.replace('-', "")));
+    let subject = Some(stem(&subject)).filter(|name| is_short_name(name));
     let subject = subject.unwrap_or("my");
 
     let mut guess = |flag: &str, patterns: [&Regex; 2], fallback: String| {
@@ -86,7 +86,7 @@ pub fn fill_gaps(draft: &mut Draft, inputs: &Inputs<'_>, diagnostics: &mut Diagn
         draft.kinds = vec![guess("kind", [&KIND_IN_CODE, &KIND_ON_PAGE], fallback)];
     }
     draft.name = Some(stem(&controller).to_kebab_case())
-        .filter(|name| !name.is_empty())
+        .filter(|name| is_short_name(name))
         .unwrap_or(subject.to_owned());
     draft.controller = Some(controller);
     guess_types(draft, diagnostics);
@@ -111,6 +111,10 @@ fn guess_types(draft: &mut Draft, diagnostics: &mut Diagnostics) {
                 );
         }
     }
+}
+
+fn is_short_name(name: &str) -> bool {
+    name.len() <= 40 && ident::is_identifier(&name.replace('-', ""))
 }
 
 /// `widget` of `example.org/widget-controller`.

@@ -100,6 +100,8 @@ impl Builder {
             implements: None,
             has_receiver: false,
             parameters: Vec::new(),
+            pointers: Vec::new(),
+            sets_fields: false,
             is_variadic: false,
             results: Vec::new(),
             result,
@@ -123,6 +125,12 @@ impl Builder {
         let slot = self.declare(name, type_path);
         self.function().parameters.push(slot);
         slot
+    }
+
+    /// Marks the last parameter.
+    fn note_pointer(&mut self, is_pointer: bool) {
+        let function = self.function();
+        function.pointers.extend(function.parameters.last().filter(|_| is_pointer));
     }
 
     fn close(&mut self, body: Option<Expr>) -> usize {
@@ -180,6 +188,8 @@ impl Builder {
             match place {
                 Expr::Local(slot) => {
                     fields.reverse();
+                    let function = self.function();
+                    function.sets_fields |= !fields.is_empty() && function.pointers.contains(&slot);
                     return Expr::Assign(Box::new(Assign { slot, fields, value, position }));
                 }
                 Expr::Field(base, name) => {
@@ -194,7 +204,12 @@ impl Builder {
                     place = operands.remove(0);
                     value = Expr::Op(Op::Join, vec![place.clone(), entry]);
                 }
-                other => return Expr::Opaque(vec![other, value]),
+                other => {
+                    if let Expr::Global(path) = &other {
+                        self.unit.changed_globals.extend(path.last().cloned());
+                    }
+                    return Expr::Opaque(vec![other, value]);
+                }
             }
         }
     }

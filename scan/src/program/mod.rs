@@ -7,7 +7,7 @@ mod vendor;
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use names::Item;
 
@@ -59,6 +59,9 @@ pub struct Program {
     vendored: RefCell<FxHashMap<Name, FxHashMap<Name, Name>>>,
     stores: FxHashMap<Name, Vec<(usize, usize)>>,
     unnamed_packages: Vec<Name>,
+    /// The names of the functions that set fields of what they are lent.
+    setters: FxHashSet<Name>,
+    changed_globals: FxHashSet<Qualified>,
 }
 
 impl Program {
@@ -96,10 +99,13 @@ impl Program {
             if function.owner.is_empty() && !function.name.is_empty() {
                 self.items.entry(qualified(function.module, &function.name)).or_default().push(id);
             }
+            self.setters.extend(function.sets_fields.then(|| function.name.clone()));
             for name in &function.mentions {
                 self.mentioners.entry(visible_name(name, source)).or_default().push(id);
             }
         }
+        self.changed_globals
+            .extend(unit.changed_globals.iter().map(|name| visible_name(name, source)));
         for (index, module) in unit.modules.iter().enumerate() {
             self.modules.entry(module.scope.clone()).or_default().push(ModuleId { file, index });
         }
@@ -147,6 +153,27 @@ impl Program {
         let &(file, index) = self.types.get(of_type)?;
         let declared = &self.files[file].unit.types[index];
         Some((ModuleId { file, index: declared.module }, declared))
+    }
+
+    /// Whether a function, or one that it names, sets fields of what it is lent.
+    pub fn may_set_fields(&self, id: FunctionId) -> bool {
+        let function = self.function(id);
+        function.sets_fields || function.mentions.iter().any(|name| self.setters.contains(name))
+    }
+
+    /// Whether some code may assign to a global.
+    pub fn is_changed(&self, global: FunctionId) -> bool {
+        self.changed_globals.contains(&visible_name(&self.function(global).name, self.file(global)))
+    }
+
+    /// Each field that a function called one of `names` is put into, with that name.
+    pub fn fields_holding(&self, names: &[&str]) -> FxHashMap<Name, Name> {
+        let stores = self.files.iter().flat_map(|file| &file.unit.stores);
+        let holding = stores.filter_map(|(field, stored)| match stored {
+            Stored::Named(name) if names.contains(&&**name) => Some((field.clone(), name.clone())),
+            _ => None,
+        });
+        holding.collect()
     }
 
     /// The functions that use any of `names`, whatever it means there.

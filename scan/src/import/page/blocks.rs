@@ -1,5 +1,7 @@
 //! A page as headings, tables, code and prose, whatever it was written for or copied from.
 
+use std::collections::HashMap;
+
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::grid::{self, Row};
@@ -11,6 +13,9 @@ pattern!(
     MDX_STATEMENT,
     r#"(?ms)^import [^\n]*?(?:\{[^}]*\} *)?from +["'][^\n]*|^export (?:const|default) [^\n]*"#
 );
+pattern!(TYPE_TAB, r#"(?i)^\s*(?:<Tab|===).*"(normal|warning)(?: events)?""#);
+pattern!(DEFINITION, r"(?m)^\[([^\]^]+)\]: +(\S+)");
+pattern!(REFERENCE, r"\[([^\[\]\n]+)\](?:\[([^\[\]\n]*)\])?([(:]?)");
 // A line that only lays out the page: a component, a shortcode, an admonition's fence, an anchor.
 pattern!(
     LAYOUT,
@@ -44,8 +49,10 @@ pub struct Page {
 pub fn parse(text: &str) -> Page {
     let (title, body) = without_front_matter(text);
     let blank = |found: &regex::Captures<'_>| "\n".repeat(found[0].matches('\n').count());
+    let body = body.replace('\u{a0}', " ");
     let body = COMMENT.replace_all(&body, blank);
     let body = MDX_STATEMENT.replace_all(&body, blank);
+    let body = with_inline_links(&body);
     let lines: Vec<_> = body.lines().collect();
     let (mut blocks, rest) = take_tables(&lines);
     let is_pasted = blocks.iter().any(|(line, _)| lines[*line].trim().contains('\t'))
@@ -53,6 +60,26 @@ pub fn parse(text: &str) -> Page {
     blocks.extend(if is_pasted { pasted_blocks(&rest) } else { markdown_blocks(&rest.join("\n")) });
     blocks.sort_by_key(|(line, _)| *line);
     Page { title, blocks }
+}
+
+/// Prose is taken in pieces, which a definition at the end of the page would not reach.
+fn with_inline_links(text: &str) -> String {
+    let defined: HashMap<_, _> = DEFINITION
+        .captures_iter(text)
+        .map(|found| (found[1].to_lowercase(), found[2].to_owned()))
+        .collect();
+    let inlined = REFERENCE.replace_all(text, |found: &regex::Captures<'_>| {
+        let name =
+            found.get(2).filter(|name| !name.is_empty()).map_or(&found[1], |name| name.as_str());
+        match defined
+            .get(&name.to_lowercase())
+            .filter(|_| found[3].is_empty() || found.get(2).is_some())
+        {
+            Some(url) => format!("[{}]({url}){}", &found[1], &found[3]),
+            None => found[0].to_owned(),
+        }
+    });
+    inlined.into_owned()
 }
 
 /// The lines keep their numbers.
@@ -73,7 +100,7 @@ fn without_front_matter(text: &str) -> (Option<String>, String) {
 /// The tables, and the lines with tables and layout blanked.
 fn take_tables<'a>(lines: &[&'a str]) -> (Vec<(usize, Block)>, Vec<&'a str>) {
     let (mut tables, mut rest) = (Vec::new(), Vec::new());
-    let mut fence: Option<&str> = None;
+    let (mut fence, mut last_width): (Option<&str>, _) = (None, None);
     while let Some(&line) = lines.get(rest.len()) {
         let (at, start) = (rest.len(), line.trim_start());
         let signs = &start[..start.len() - start.trim_start_matches(['`', '~']).len()];
@@ -81,11 +108,15 @@ fn take_tables<'a>(lines: &[&'a str]) -> (Vec<(usize, Block)>, Vec<&'a str>) {
             fence = fence.filter(|_| !signs.starts_with(open));
         } else if signs.len() >= 3 && !start[signs.len()..].contains('`') {
             fence = Some(signs);
-        } else if let Some((rows, end)) = grid::table_at(lines, at) {
+        } else if let Some((rows, end)) = grid::table_at(lines, at, last_width) {
+            last_width = Some(rows[0].cells.len());
             tables.push((at, Block::Table(rows)));
             rest.resize(end, "");
             continue;
         } else if LAYOUT.is_match(line) {
+            // A tab that is named after a type gives it to its tables, as a heading would.
+            let tab = TYPE_TAB.captures(line).map(|found| found[1].to_owned());
+            tables.extend(tab.map(|text| (at, Block::Heading { level: 6, text })));
             rest.push("");
             continue;
         }

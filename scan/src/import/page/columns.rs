@@ -7,9 +7,14 @@ use super::inline::Inline;
 
 pattern!(
     NEVER,
-    r"(?i)\bnever\b|\b(?:not|no longer) (?:be )?(?:emit|fire|record|raise|report|produce|use)|\bunused\b|\bno events?\b"
+    r"(?i)\b(?:never|not|no longer)[ -](?:be |currently )?(?:emit|fir|record|rais|report|produc|use|occur|appear|see|sent)|\bunused\b|\bno events?\b"
 );
+pattern!(SOMETIMES, r"(?i)\b(?:by default|unless|only|should|until|while)\b");
 pattern!(TYPE, r"(?i)\b(?:(normal)|warn(?:ing)?s?)\b");
+pattern!(
+    HEADER_CELL,
+    r"(?i)^(?:event )?(?:reasons?|events?|name|type|description|meaning|default|value)$"
+);
 pattern!(ASIDE, r"\([^)]*\)|\[\^?\w\]");
 pattern!(SEPARATOR, r"[,;/|\n]| or | and ");
 pattern!(REASON, r"^[A-Za-z][\w.-]*(?: [A-Z]\w*){0,2}$");
@@ -52,6 +57,7 @@ pub enum Subject {
     Other,
 }
 
+#[derive(Clone)]
 pub struct Columns {
     pub names: Vec<String>,
     pub roles: Vec<Role>,
@@ -69,7 +75,10 @@ impl Columns {
         let mut roles: Vec<_> =
             ranks.iter().map(|rank| rank.map_or(Role::Other, |rank| ROLES[rank].0)).collect();
         let reasons = (0..roles.len()).filter(|&column| roles[column] == Role::Reason);
-        let best = reasons.min_by_key(|&column| ranks[column]);
+        let holds_names = |column: usize| {
+            rows.iter().filter_map(|row| names_in(row.cells.get(column)?)).count() * 2 > rows.len()
+        };
+        let best = reasons.min_by_key(|&column| (!holds_names(column), ranks[column]));
         let has_trigger = roles.contains(&Role::Trigger);
         for (column, role) in roles.iter_mut().enumerate() {
             let mut cells = rows.iter().filter_map(|row| row.cells.get(column)).map(Inline::plain);
@@ -94,6 +103,14 @@ impl Columns {
         cells.map(|(_, cell)| cell).filter(|cell| !is_blank(&cell.plain()))
     }
 
+    /// Whether a row that stands first in a table is one more of this table's, and no header.
+    pub fn is_continued_by(&self, row: &Row) -> bool {
+        let is_like_header = row.cells.iter().any(|cell| HEADER_CELL.is_match(&cell.plain()));
+        let has_reason = self.cells(Role::Reason, row).any(|cell| names_in(cell).is_some());
+        let lacks_type = self.cells(Role::Type, row).any(|cell| types_in(&cell.plain()).is_empty());
+        row.cells.len() == self.roles.len() && has_reason && !lacks_type && !is_like_header
+    }
+
     /// `heading` is the nearest one, and `lead_in` the sentence that introduces the table.
     pub fn subject(&self, rows: &[Row], heading: &str, lead_in: &str) -> Subject {
         let types = || rows.iter().flat_map(|row| self.cells(Role::Type, row));
@@ -114,7 +131,9 @@ impl Columns {
             Subject::Conditions
         } else if !self.roles.contains(&Role::Reason) || !is_about_events {
             Subject::Other
-        } else if [heading, lead_in, &self.names.join(" ")].iter().any(|text| NEVER.is_match(text))
+        } else if [heading, lead_in, &self.names.join(" ")]
+            .iter()
+            .any(|text| NEVER.is_match(text) && !SOMETIMES.is_match(text))
         {
             Subject::Never
         } else {

@@ -5,6 +5,7 @@
 use super::inline::Inline;
 
 pattern!(RULE, r"^\|? *:?-+:? *(\| *:?-+:? *)*\|?$");
+pattern!(LIST_OR_HEADING, r"^\s*(?:[-*+>]|#+|\d+\.)\t");
 pattern!(HTML_ROW, r"(?is)<tr\b.*?</tr>");
 pattern!(HTML_CELL, r"(?is)<t[dh]\b[^>]*>(.*?)</t[dh]>");
 
@@ -15,8 +16,13 @@ pub struct Row {
 }
 
 /// The table that starts at `lines[at]`, header first, and the line after it.
-pub fn table_at(lines: &[&str], at: usize) -> Option<(Vec<Row>, usize)> {
-    piped(lines, at).or_else(|| html(lines, at)).or_else(|| tabbed(lines, at))
+///
+/// One line with tabs is a table only if it is as wide as the table before, which it continues.
+pub fn table_at(lines: &[&str], at: usize, last_width: Option<usize>) -> Option<(Vec<Row>, usize)> {
+    let is_table = |(rows, _): &(Vec<Row>, usize)| {
+        rows.len() > 1 || rows.first().is_some_and(|row| Some(row.cells.len()) == last_width)
+    };
+    piped(lines, at).or_else(|| html(lines, at)).or_else(|| tabbed(lines, at).filter(is_table))
 }
 
 fn unquoted(line: &str) -> &str {
@@ -96,7 +102,10 @@ fn html(lines: &[&str], at: usize) -> Option<(Vec<Row>, usize)> {
 
 fn tabbed(lines: &[&str], at: usize) -> Option<(Vec<Row>, usize)> {
     let width = |text: &str| text.matches('\t').count() + 1;
-    let columns = width(lines[at].trim());
+    if LIST_OR_HEADING.is_match(lines[at]) {
+        return None;
+    }
+    let columns = width(lines[at].trim_start());
     let (mut rows, mut end) = (Vec::new(), at);
     while columns > 1 && end < lines.len() {
         // A browser copies a break inside a cell as a new line.
@@ -112,13 +121,20 @@ fn tabbed(lines: &[&str], at: usize) -> Option<(Vec<Row>, usize)> {
         else {
             break;
         };
+        let goes_on = |line: &&&str| {
+            !line.contains('\t')
+                && line.starts_with(char::is_lowercase)
+                && !line.starts_with("kubectl")
+        };
+        let rest: Vec<_> = lines[last + 1..].iter().take_while(goes_on).copied().collect();
+        let (last, text) = (last + rest.len(), [&[&*text], &rest[..]].concat().join(" "));
         let cell = |text: &str| {
             if text.contains('`') { Inline::parse(text) } else { Inline::literal(text) }
         };
         rows.push(Row { line: end, cells: text.split('\t').map(cell).collect() });
         end = last + 1;
     }
-    (rows.len() > 1).then_some((rows, end))
+    Some((rows, end))
 }
 
 /// A line without a tab starts a row only as one of several reasons; otherwise it is a heading.

@@ -18,6 +18,7 @@ enum Piece {
     LinkStart,
     LinkEnd(String),
     Break,
+    StruckOut,
 }
 
 #[derive(Clone, Default)]
@@ -50,6 +51,7 @@ impl Inline {
                     links.push(dest_url.into_string());
                     pieces.push(Piece::LinkStart);
                 }
+                Event::End(TagEnd::Strikethrough) => pieces.push(Piece::StruckOut),
                 Event::End(TagEnd::Link) => pieces.extend(links.pop().map(Piece::LinkEnd)),
                 Event::InlineHtml(html) => {
                     match TAG.captures(&html).map(|found| found.extract::<1>().1[0]) {
@@ -78,6 +80,7 @@ impl Inline {
             Piece::LinkStart => "[".to_owned(),
             Piece::LinkEnd(url) => format!("]({url})"),
             Piece::Break => " ".to_owned(),
+            Piece::StruckOut => String::new(),
         };
         one_line(&self.0.iter().map(piece).collect::<String>())
     }
@@ -87,7 +90,7 @@ impl Inline {
         let text = self.0.iter().map(|piece| match piece {
             Piece::Text(text) | Piece::Code(text) => text,
             Piece::Break => "\n",
-            Piece::LinkStart | Piece::LinkEnd(_) => "",
+            Piece::LinkStart | Piece::LinkEnd(_) | Piece::StruckOut => "",
         });
         text.collect::<String>().trim().to_owned()
     }
@@ -106,6 +109,10 @@ impl Inline {
             }
         }
         codes
+    }
+
+    pub fn is_struck_out(&self) -> bool {
+        self.0.iter().any(|piece| matches!(piece, Piece::StruckOut))
     }
 
     /// The label and the address, if it is one link and no more.

@@ -39,6 +39,8 @@ struct Reader<'a> {
     pending: Vec<String>,
     /// The group of the last table of events.
     group: Option<String>,
+    /// The columns of the last table, which the next may continue.
+    columns: Option<columns::Columns>,
     /// The reasons in this section's tables.
     listed: Vec<String>,
     /// Sections without events, each with the group before it. One may be an alert's runbook.
@@ -64,6 +66,7 @@ pub fn read(file: &Arc<SourceFile>, draft: &mut Draft, diagnostics: &mut Diagnos
         headings: Vec::new(),
         pending: Vec::new(),
         group: None,
+        columns: None,
         listed: Vec::new(),
         loose: Vec::new(),
     };

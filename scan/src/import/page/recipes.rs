@@ -1,6 +1,7 @@
 //! Blocks of code that are kubectl recipes or alert rules.
 
 use evcat_codegen::diagnostic::{Code, Diagnostics};
+use evcat_codegen::emit::text::is_printable;
 use evcat_codegen::model::{Duration, distinct};
 use evcat_codegen::read::yaml::{self, Node};
 use evcat_codegen::source::SourceFile;
@@ -14,6 +15,11 @@ pattern!(SELECTED, r#"\bkubectl\b.*[ ,='"]reason==?['"]?([\w.-]+)"#);
 pattern!(MATCHER, r#"\breason\s*=(~?)\s*["']([^"']*)["']"#);
 pattern!(RANGE, r"\[(\w+)\]");
 pattern!(THRESHOLD, r">(=?)\s*(\d+)\s*\)?\s*$");
+pattern!(INVERTED, r"\babsent|==\s*0|<|\bunless\b");
+// A matcher, or a threshold that is not a count.
+pattern!(OTHER_PART, r#"\w+\s*[=!][=~]?\s*"[^"]*"|>=?\s*\d*\.\d+"#);
+pattern!(LABEL, r"^[A-Za-z][A-Za-z0-9_]*$");
+pattern!(TAKEN_LABEL, r"^(?:alertname|reason|reporting_controller|involved_object_\w+)$");
 
 const DEFAULT_WINDOW: &str = "5m";
 
@@ -30,6 +36,8 @@ impl Reader<'_> {
             if command.starts_with('#') {
                 others.extend(comment.replace(command));
             } else if let Some(found) = SELECTED.captures(command) {
+                // A recipe only watches for a reason. One that does more is kept as it is, too.
+                others.extend(command.contains('|').then_some(command));
                 let reason = found[1].to_owned();
                 let title =
                     comment.take().map(|text: &str| text.trim_start_matches(['#', ' ']).to_owned());
@@ -106,6 +114,37 @@ impl Reader<'_> {
             }
             return;
         }
+        if !is_plain(&name) {
+            return self
+                .skip(line, format!("skipped the alert `{name}`: its name is not plain text"));
+        }
+        if !self.is_own && INVERTED.is_match(&expr) {
+            return self.skip(
+                line,
+                format!("skipped the alert `{name}`: it does not fire when an event happens"),
+            );
+        }
+        let mut lost: Vec<_> = OTHER_PART.find_iter(&expr).map(|part| part.as_str()).collect();
+        lost.retain(|part| {
+            !["reason", "type", "kind", "controller", "component", "source"]
+                .iter()
+                .any(|kept| part.split(['=', '!']).next().is_some_and(|label| label.contains(kept)))
+        });
+        lost.extend(text_at(rule, &["annotations", "runbook_url"]).map(|_| "runbook_url"));
+        let mut labels = labels_of(rule);
+        let unusable: Vec<_> = labels
+            .extract_if(.., |(key, _)| !LABEL.is_match(key) || TAKEN_LABEL.is_match(key))
+            .collect();
+        lost.extend(unusable.iter().map(|(key, _)| key.as_str()));
+        if !self.is_own && !lost.is_empty() {
+            self.skip(
+                line,
+                format!(
+                    "skipped `{}` of the alert `{name}`: a catalog cannot say that",
+                    lost.join("`, `")
+                ),
+            );
+        }
         let span = self.file.line_span(line + 1);
         let window = RANGE.captures(&expr).and_then(|found| Duration::parse(&found[1]));
         let mut pending_for = text_at(rule, &["for"])
@@ -122,17 +161,11 @@ impl Reader<'_> {
         let threshold = THRESHOLD.captures(&expr).and_then(|found| {
             found[2].parse::<u32>().ok()?.checked_add(found[1].is_empty().into())
         });
-        let labels = match rule.get("labels") {
-            Some(Node::Map(_, entries)) => &entries[..],
-            _ => &[],
-        };
-        let labels = labels
-            .iter()
-            .filter_map(|(key, value)| Some((key.to_string(), value.as_text()?.to_string())));
         let annotation = |key| text_at(rule, &["annotations", key]);
         self.draft.alerts.push(Alert {
             span,
             severity: text_at(rule, &["labels", "severity"])
+                .filter(|text| is_plain(text))
                 .unwrap_or_else(|| "warning".to_owned()),
             window,
             pending_for,
@@ -141,7 +174,7 @@ impl Reader<'_> {
                 .or_else(|| annotation("message"))
                 .unwrap_or_else(|| name.clone()),
             description: annotation("description"),
-            labels: labels.filter(|(key, _)| key != "severity" && key != "reason").collect(),
+            labels,
             runbook: IndexMap::new(),
             name,
             reasons,
@@ -165,6 +198,19 @@ impl Reader<'_> {
         }
         distinct(reasons.iter()).into_iter().cloned().collect()
     }
+}
+
+fn is_plain(text: &str) -> bool {
+    !text.contains("{{") && text.chars().all(is_printable)
+}
+
+/// All but the severity, which has a key of its own.
+fn labels_of(rule: &Node) -> Vec<(String, String)> {
+    let Some(Node::Map(_, entries)) = rule.get("labels") else { return Vec::new() };
+    let others = entries.iter().filter(|(key, _)| key.as_str() != "severity");
+    others
+        .filter_map(|(key, value)| Some((key.to_string(), value.as_text()?.to_string())))
+        .collect()
 }
 
 fn text_at(node: &Node, keys: &[&str]) -> Option<String> {

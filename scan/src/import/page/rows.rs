@@ -6,7 +6,7 @@ use evcat_codegen::model::EventType;
 use super::columns::{Columns, Role, Subject, names_in, types_in};
 use super::grid::Row;
 use super::inline::Inline;
-use super::{Reader, remarks};
+use super::{Reader, TYPE_HEADING, remarks};
 use crate::import::draft::{Event, Never, Variant};
 
 pattern!(
@@ -17,16 +17,29 @@ pattern!(
 impl Reader<'_> {
     pub(super) fn table(&mut self, table: &[Row]) {
         let Some((header, rows)) = table.split_first() else { return };
-        let columns = Columns::new(header, rows);
+        let (columns, rows) = match self.columns.take().filter(|last| last.is_continued_by(header))
+        {
+            Some(last) => (last, table),
+            None => (Columns::new(header, rows), rows),
+        };
+        self.columns = Some(columns.clone());
         let (heading, lead_in) = (self.heading().to_owned(), self.lead_in());
         let subject = columns.subject(rows, &heading, &lead_in);
         let said = [&lead_in].into_iter().chain(self.headings.iter().rev().map(|(_, text)| text));
         let implied = said.map(|text| types_in(text)).find(|types| !types.is_empty());
-        let implied = implied.filter(|types| types.len() == 1).map(|types| types[0]);
+        let mut implied = implied.filter(|types| types.len() == 1).map(|types| types[0]);
         if subject == Subject::Events {
             self.open_group();
         }
         for row in rows {
+            let filled: Vec<_> =
+                row.cells.iter().map(Inline::plain).filter(|text| !text.is_empty()).collect();
+            if let [label] = &filled[..]
+                && TYPE_HEADING.is_match(label)
+            {
+                implied = types_in(label).pop();
+                continue;
+            }
             let outcome = match subject {
                 Subject::Conditions => {
                     Err("it is in a table of conditions, and those are not events")
@@ -66,8 +79,9 @@ impl Reader<'_> {
             }
             return Ok(());
         }
-        let is_deprecated =
-            named.plain().to_lowercase().contains("(deprecated") || self.is_under("deprecated");
+        let is_deprecated = named.is_struck_out()
+            || named.plain().to_lowercase().contains("(deprecated")
+            || self.is_under("deprecated");
         let mut types: Vec<_> =
             cell(Role::Type).iter().flat_map(|cell| types_in(&cell.plain())).map(Some).collect();
         if types.is_empty() {

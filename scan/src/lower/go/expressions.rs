@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::{Go, children, field, list, position, strings};
+use super::{Go, children, field, fields, list, position, strings};
 use crate::ir::{Call, Expr, Op, Path, Record, number};
 use crate::lower::{Lowering, comparison};
 
@@ -72,7 +72,14 @@ impl Go<'_> {
         let (function, nodes) = (field(node, "function"), list(node, "arguments"));
         let is_spread = nodes.last().is_some_and(|last| last.kind() == "variadic_argument");
         let (callee, mut arguments) = (self.optional(function), self.expressions(&nodes));
-        match (function.map_or("", |function| self.text(function)), &arguments[..]) {
+        let called = function.map_or("", |function| self.text(function));
+        if ["panic", "os.Exit"].contains(&called) || called.contains("log.Fatal") {
+            return Expr::Block(vec![
+                Expr::Opaque(arguments),
+                self.builder.return_value(Expr::Never),
+            ]);
+        }
+        match (called, &arguments[..]) {
             ("string", [_]) => return arguments.remove(0),
             ("make", _) => return Expr::Zero.typed(self.type_path(nodes.first().copied())),
             ("new", [_]) if nodes.iter().any(|node| node.kind().ends_with("literal")) => {
@@ -120,7 +127,16 @@ impl Go<'_> {
         }
         self.builder.mentions.extend(type_path.last().cloned());
         let mut record = Record { type_path, position: position(body), ..Record::default() };
+        // A struct without a name has no declaration to look its fields up in.
+        let inline = of_type.filter(|t| t.kind() == "struct_type").and_then(|t| t.named_child(0));
+        let declared: Vec<_> = inline
+            .map(children)
+            .into_iter()
+            .flatten()
+            .flat_map(|each| fields(each, "name"))
+            .collect();
         for (index, (key, value)) in entries.into_iter().enumerate() {
+            let key = key.or(declared.get(index).copied());
             let name = key.map_or_else(|| number(index), |key| self.text(key).into());
             let value = lower(self, value);
             self.builder.note_store(&name, &value);

@@ -12,7 +12,7 @@ use tree_sitter::{Node, Parser, Tree};
 
 use super::{Builder, Lowering, SyntaxError, is_test_double};
 use crate::ir::{
-    Expr, FunctionKind, Import, Module, Name, Path, Position, TypeDecl, Unit, Variable,
+    Expr, FunctionKind, Import, Module, Name, Path, Position, TypeDecl, Unit, Variable, number,
 };
 
 /// tree-sitter would search its list of names at every use.
@@ -83,6 +83,14 @@ fn with_new_as_a_call(text: &str) -> String {
     renamed
 }
 
+/// The value of `iota` or `iota + 1`.
+fn iota_value(written: &str, iota: usize) -> Option<usize> {
+    match written.strip_prefix("iota")?.trim() {
+        "" => Some(iota),
+        rest => rest.strip_prefix('+')?.trim().parse::<usize>().ok()?.checked_add(iota),
+    }
+}
+
 fn first_error(root: Node<'_>) -> Option<SyntaxError> {
     let descent = std::iter::successors(root.has_error().then_some(root), |node| {
         node.children(&mut node.walk()).find(Node::has_error)
@@ -94,6 +102,10 @@ fn first_error(root: Node<'_>) -> Option<SyntaxError> {
         "this is not Go".to_owned()
     };
     Some(SyntaxError { position: position(node), problem })
+}
+
+fn is_pointer(parameter: Node<'_>) -> bool {
+    field(parameter, "type").is_some_and(|of_type| of_type.kind() == "pointer_type")
 }
 
 fn position(node: Node<'_>) -> Position {
@@ -143,8 +155,13 @@ impl<'a> Go<'a> {
             }
             "import_declaration" => specs(node).into_iter().for_each(|spec| self.import(spec)),
             "const_declaration" | "var_declaration" => {
-                for spec in specs(node) {
-                    self.globals(spec);
+                // A constant without a value repeats the one before it.
+                let mut model = node;
+                for (iota, spec) in specs(node).into_iter().enumerate() {
+                    if spec.kind() != "const_spec" || field(spec, "value").is_some() {
+                        model = spec;
+                    }
+                    self.globals(spec, model, iota);
                 }
             }
             "type_declaration" => specs(node).into_iter().for_each(|spec| self.type_spec(spec)),
@@ -170,8 +187,8 @@ impl<'a> Go<'a> {
         self.builder.unit.modules[0].imports.push(import);
     }
 
-    fn globals(&mut self, spec: Node<'_>) {
-        let (names, values) = (fields(spec, "name"), list(spec, "value"));
+    fn globals(&mut self, spec: Node<'_>, model: Node<'_>, iota: usize) {
+        let (names, values) = (fields(spec, "name"), list(model, "value"));
         let is_constant = spec.kind() == "const_spec";
         for (index, name) in names.into_iter().enumerate() {
             let (name, value) = (self.text(name), values.get(index).copied());
@@ -180,16 +197,19 @@ impl<'a> Go<'a> {
                 continue;
             }
             self.builder.open(name, FunctionKind::Constant);
+            let written = value.map_or("", |value| self.text(value));
             let value = match value.map(|value| self.expression(value)) {
+                _ if is_constant && written.contains("iota") && !written.contains('"') => {
+                    Expr::Symbol(iota_value(written, iota).map_or_else(|| name.into(), number))
+                }
                 // Such a variable is there to be changed.
                 None | Some(Expr::Bool(_) | Expr::Zero | Expr::Symbol(_)) if !is_constant => {
                     Expr::UNKNOWN
                 }
-                // One of a run of `iota`.
                 None | Some(Expr::Opaque(_)) if is_constant => Expr::Symbol(name.into()),
                 value => value.unwrap_or(Expr::UNKNOWN),
             };
-            let value = value.typed(self.type_path(field(spec, "type")));
+            let value = value.typed(self.type_path(field(model, "type")));
             let body = self.builder.return_value(value);
             self.builder.close(Some(body));
         }
@@ -240,12 +260,27 @@ impl<'a> Go<'a> {
             let receiver = list(node, "receiver").pop();
             let name = receiver.map_or("", |receiver| self.field_text(receiver, "name"));
             self.builder.parameter(name, owner);
+            self.builder.note_pointer(receiver.is_some_and(is_pointer));
         }
         let parameters = list(node, "parameters");
         self.builder.function().is_variadic =
             parameters.last().is_some_and(|last| last.kind().starts_with("variadic"));
-        for Variable { name, type_path } in self.variables(&parameters) {
-            self.builder.parameter(name, type_path);
+        let generics = list(node, "type_parameters");
+        let constraints = generics.iter().flat_map(|&generic| {
+            fields(generic, "name").into_iter().map(move |name| (name, generic))
+        });
+        let constraints: Vec<_> = constraints
+            .map(|(name, generic)| {
+                (self.text(name), field(generic, "type").and_then(|bound| bound.named_child(0)))
+            })
+            .collect();
+        for &declaration in &parameters {
+            for Variable { name, type_path } in self.variables(&[declaration]) {
+                let constraint = constraints.iter().find(|(generic, _)| type_path == [*generic]);
+                let type_path = constraint.map_or(type_path, |(_, bound)| self.type_path(*bound));
+                self.builder.parameter(name, type_path);
+                self.builder.note_pointer(is_pointer(declaration));
+            }
         }
         let mut body = Vec::new();
         let results = match field(node, "result") {

@@ -168,28 +168,32 @@ impl Go<'_> {
         let has_subject = value.is_some();
         let alias = list(node, "alias");
         self.builder.enter_breakable(label);
-        let (mut arms, mut default) = (Vec::new(), Expr::NOTHING);
-        let mut falls_through = None::<Expr>;
+        let mut written = Vec::new();
         for case in children(node).into_iter().filter(|child| child.kind().ends_with("_case")) {
             let tests = self.expressions(&list(case, "value")).into_iter();
             let compare = |test| if has_subject { Expr::Local(subject).equals(test) } else { test };
-            let tests = falls_through.take().into_iter().chain(tests.map(compare));
-            let test = tests.reduce(Expr::or).unwrap_or(Expr::UNKNOWN);
+            let test = tests.map(compare).reduce(Expr::or).unwrap_or(Expr::UNKNOWN);
             let body = self.scoped(|go| {
                 let narrowed = Expr::Local(subject).typed(go.type_path(field(case, "type")));
                 let alias = go.declare_all(&alias, vec![narrowed], &Path::new());
                 let received = go.optional_statement(field(case, "communication"));
                 Expr::Block(vec![alias, received, go.statements(case)])
             });
+            written.push((case, test, body));
+        }
+        let (mut arms, mut default, mut next) = (Vec::new(), Expr::NOTHING, Expr::NOTHING);
+        let falls_through = |case: Node<'_>| self.text(case).trim_end().ends_with("fallthrough");
+        while let Some((case, test, body)) = written.pop() {
+            let body = if falls_through(case) { Expr::Block(vec![body, next]) } else { body };
+            let is_fallen_into = written.last().is_some_and(|(before, ..)| falls_through(*before));
+            next = if is_fallen_into { body.clone() } else { Expr::NOTHING };
             if case.kind() == "default_case" {
                 default = body;
-            } else if self.text(case).trim_end().ends_with("fallthrough") {
-                falls_through = Some(test.clone());
-                arms.push((test.and(Expr::UNKNOWN), body));
             } else {
                 arms.push((test, body));
             }
         }
+        arms.reverse();
         let cases = self.builder.leave(Expr::cases(arms, default));
         Expr::Block(vec![start, Expr::set(subject, value.unwrap_or(Expr::Zero)), cases])
     }

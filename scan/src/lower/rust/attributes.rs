@@ -1,5 +1,6 @@
 //! What Rust's attributes say about an item.
 
+use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{Attribute, Item, Lit, Meta};
 
@@ -56,7 +57,7 @@ pub fn path(attributes: &[Attribute]) -> Option<String> {
 /// The derived methods that give the name of an enum's variant.
 pub fn naming_methods(attributes: &[Attribute]) -> impl Iterator<Item = &'static str> {
     arguments(attributes, &["derive"]).flatten().filter_map(|token| match &*token.to_string() {
-        "Display" => Some("to_string"),
+        "Display" | "Error" => Some("to_string"),
         "AsRefStr" => Some("as_ref"),
         "IntoStaticStr" => Some("into"),
         _ => None,
@@ -65,12 +66,40 @@ pub fn naming_methods(attributes: &[Attribute]) -> impl Iterator<Item = &'static
 
 /// What those methods give, unless an attribute changes it in a way that is not followed.
 pub fn variant_name(item: &syn::ItemEnum, variant: &syn::Variant) -> Option<Name> {
-    const RENAMING: &[&str] = &["strum", "display"];
-    if let Some(text) = arguments(&variant.attrs, RENAMING).flat_map(strings).last() {
-        return (!text.contains('{')).then(|| text.into());
-    }
-    let mut styles = arguments(&item.attrs, RENAMING).flat_map(strings);
-    styles.all(|style| style == "PascalCase").then(|| super::name(&variant.ident))
+    let plain = arguments(&variant.attrs, &["display", "error"]).flat_map(strings).next();
+    let longest = || strum_values(&variant.attrs, "serialize").into_iter().max_by_key(String::len);
+    let own = variant.ident.to_string();
+    let text = match (
+        plain.or_else(|| strum_values(&variant.attrs, "to_string").pop()).or_else(longest),
+        strum_values(&item.attrs, "serialize_all").pop(),
+    ) {
+        (Some(text), _) => text,
+        (None, None)
+            if arguments(&item.attrs, &["display"])
+                .chain(arguments(&variant.attrs, &["error"]))
+                .next()
+                .is_none() =>
+        {
+            own
+        }
+        (None, style) => match style?.as_str() {
+            "PascalCase" => own.to_upper_camel_case(),
+            "camelCase" => own.to_lower_camel_case(),
+            "snake_case" => own.to_snake_case(),
+            "kebab-case" => own.to_kebab_case(),
+            "SCREAMING_SNAKE_CASE" => own.to_shouty_snake_case(),
+            _ => return None,
+        },
+    };
+    let prefix = strum_values(&item.attrs, "prefix").concat();
+    (!text.contains('{')).then(|| (prefix + &text).into())
+}
+
+/// The text of each `key = "text"` in `#[strum(…)]`.
+fn strum_values(attributes: &[Attribute], key: &str) -> Vec<String> {
+    let tokens: Vec<_> = arguments(attributes, &["strum"]).flatten().collect();
+    let pairs = tokens.windows(3).filter(|three| three[0].to_string() == key);
+    pairs.flat_map(|three| strings(three[2].clone().into())).collect()
 }
 
 /// The string literals among `tokens`, at any depth.

@@ -1,4 +1,4 @@
-//! Rust's macros. None is expanded: the formatting ones are known, and any other's arguments are run.
+//! Rust's macros. The formatting ones are known, simple ones are expanded, and any other's arguments are run.
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
@@ -35,6 +35,17 @@ fn identifier(expression: &Syntax) -> Option<Name> {
 impl Rust {
     pub(super) fn macro_call(&mut self, call: &Macro) -> Expr {
         let called = call.path.segments.last().map(|last| name(&last.ident)).unwrap_or_default();
+        if let Some(rules) = self.macros.remove(&called) {
+            let expanded = rules
+                .iter()
+                .find_map(|rule| rule.expand(call.tokens.clone(), call.bang_token.span));
+            let lowered =
+                expanded.and_then(|tokens| Some(self.expression(&syn::parse2(tokens).ok()?)));
+            self.macros.insert(called.clone(), rules);
+            if let Some(lowered) = lowered {
+                return lowered;
+            }
+        }
         if called == "matches" {
             return self.matches_macro(call).unwrap_or(Expr::UNKNOWN);
         }

@@ -4,7 +4,7 @@ use syn::Token;
 use syn::punctuated::Punctuated;
 
 use super::{Rust, name, position};
-use crate::ir::{Call, Expr, Op, Position};
+use crate::ir::{Call, Expr, Op, Position, Slot};
 
 impl Rust {
     pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Expr {
@@ -18,6 +18,14 @@ impl Rust {
             ("unwrap_or", 1) => self.unwrap_or(receiver, arguments.remove(0)),
             ("unwrap_or_else", 1) => {
                 self.unwrap_or(receiver, arguments.remove(0).call(arguments, position))
+            }
+            ("map_or", 2) => {
+                let (map, slot) = (arguments.remove(1), self.builder.temporary());
+                let mapped = map.call(vec![Expr::Local(slot).field("0")], position);
+                Expr::Block(vec![
+                    Expr::set(slot, receiver),
+                    Expr::branch(holds_value(slot), mapped, arguments.remove(0)),
+                ])
             }
             ("is_none", 0) => receiver.test_for_variant("None"),
             ("is_some", 0) => receiver.test_for_variant("None").negated(),
@@ -43,11 +51,9 @@ impl Rust {
     /// What an `Option` or a `Result` holds, or else `fallback`.
     pub(super) fn unwrap_or(&mut self, value: Expr, fallback: Expr) -> Expr {
         let slot = self.builder.temporary();
-        let held = || Expr::Local(slot);
-        let is_empty = held().test_for_variant("None").or(held().test_for_variant("Err"));
         Expr::Block(vec![
             Expr::set(slot, value),
-            Expr::branch(is_empty.negated(), held().field("0"), fallback),
+            Expr::branch(holds_value(slot), Expr::Local(slot).field("0"), fallback),
         ])
     }
 
@@ -56,6 +62,11 @@ impl Rust {
         let longer = Expr::Op(Op::Concat, vec![buffer.clone(), displayed(value)]);
         self.builder.assign(buffer, longer, position)
     }
+}
+
+fn holds_value(slot: Slot) -> Expr {
+    let is = |variant| Expr::Local(slot).test_for_variant(variant);
+    is("None").or(is("Err")).negated()
 }
 
 pub fn displayed(value: Expr) -> Expr {

@@ -1,6 +1,7 @@
 //! Rust's items.
 
 mod attributes;
+mod expansion;
 mod expressions;
 mod macros;
 mod methods;
@@ -8,9 +9,10 @@ mod patterns;
 mod types;
 
 use proc_macro2::Span;
+use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 use syn::ext::IdentExt;
-use syn::{FnArg, Ident, ImplItem, Item, ReturnType, TraitItem, UseTree};
+use syn::{FnArg, Ident, ImplItem, Item, ReceiverKind, ReturnType, TraitItem, UseTree};
 
 use super::{Builder, Lowering, SyntaxError, is_test_double};
 use crate::ir::{
@@ -28,6 +30,8 @@ struct Rust {
     own_type: Path,
     /// Type parameters in scope, each with the trait that stands for it.
     bounds: Vec<(Name, Path)>,
+    /// The macros that were defined so far. One is taken out while it is being expanded.
+    macros: FxHashMap<Name, Vec<expansion::Rule>>,
 }
 
 impl Lowering for Rust {
@@ -115,6 +119,9 @@ impl Rust {
             Item::Trait(item) => self.trait_item(item),
             Item::Impl(item) => self.with_bounds(&item.generics, |rust| rust.impl_item(item)),
             Item::Macro(item) => {
+                let rules =
+                    |defined| (name(defined), expansion::Rule::all(item.mac.tokens.clone()));
+                self.macros.extend(item.ident.as_ref().map(rules));
                 let scope = self.current_module().scope.clone();
                 self.builder
                     .unit
@@ -216,9 +223,13 @@ impl Rust {
             for input in &signature.inputs {
                 match input {
                     FnArg::Typed(input) => rust.parameter(&input.pat, Some(&input.ty), &mut body),
-                    FnArg::Receiver(_) => {
+                    FnArg::Receiver(receiver) => {
                         rust.builder.function().has_receiver = true;
                         rust.builder.parameter("self", rust.own_type.clone());
+                        rust.builder.note_pointer(matches!(
+                            receiver.kind,
+                            ReceiverKind::Reference(_, _, Some(_))
+                        ));
                     }
                 }
             }

@@ -30,6 +30,9 @@ impl Rust {
                 steps.push(self.test(pattern, Expr::Local(slot)));
             }
         }
+        self.builder.note_pointer(
+            matches!(of_type, Some(syn::Type::Reference(borrow)) if borrow.mutability.is_some()),
+        );
     }
 
     /// `subject` may be run many times, so it holds no call.

@@ -1,0 +1,100 @@
+//! Expands the simple `macro_rules!` of the same file, because a wrapper may be one.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+
+/// A rule whose matcher is `$name:kind` between commas. The last may repeat.
+pub struct Rule {
+    names: Vec<String>,
+    repeats: bool,
+    body: TokenStream,
+}
+
+fn is_sign(token: &TokenTree, sign: char) -> bool {
+    matches!(token, TokenTree::Punct(found) if found.as_char() == sign)
+}
+
+fn between_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    tokens
+        .split(|token| is_sign(token, ','))
+        .filter(|part| !part.is_empty())
+        .map(<[_]>::to_vec)
+        .collect()
+}
+
+impl Rule {
+    pub fn all(definition: TokenStream) -> Vec<Self> {
+        let groups = definition.into_iter().filter_map(|token| {
+            if let TokenTree::Group(group) = token { Some(group.stream()) } else { None }
+        });
+        groups
+            .collect::<Vec<_>>()
+            .chunks_exact(2)
+            .filter_map(|rule| Self::new(rule[0].clone(), rule[1].clone()))
+            .collect()
+    }
+
+    fn new(matcher: TokenStream, body: TokenStream) -> Option<Self> {
+        let mut rule = Self { names: Vec::new(), repeats: false, body };
+        for part in between_commas(matcher) {
+            match &part[..] {
+                [sign, TokenTree::Ident(name), ..] if is_sign(sign, '$') => {
+                    rule.names.push(name.to_string());
+                }
+                [_, TokenTree::Group(inner), ..] => {
+                    rule.names.push(inner.stream().into_iter().nth(1)?.to_string());
+                    rule.repeats = true;
+                }
+                [sign] if is_sign(sign, '*') || is_sign(sign, '+') => {}
+                _ => return None,
+            }
+        }
+        Some(rule)
+    }
+
+    /// The body as a block that stands at `place`, if the arguments fit.
+    pub fn expand(&self, arguments: TokenStream, place: Span) -> Option<TokenStream> {
+        let mut values: Vec<TokenStream> =
+            between_commas(arguments.clone()).into_iter().map(FromIterator::from_iter).collect();
+        if self.repeats {
+            let mut commas = self.names.len() - 1;
+            values.truncate(commas);
+            let rest = arguments.into_iter().skip_while(|token| {
+                let is_before = commas > 0;
+                commas -= usize::from(is_before && is_sign(token, ','));
+                is_before
+            });
+            values.push(rest.collect());
+        }
+        let body = (values.len() == self.names.len())
+            .then(|| self.substituted(self.body.clone(), &values, place))?;
+        Some(TokenTree::Group(Group::new(Delimiter::Brace, body)).into())
+    }
+
+    fn substituted(&self, body: TokenStream, values: &[TokenStream], place: Span) -> TokenStream {
+        let (mut done, mut tokens) = (TokenStream::new(), body.into_iter().peekable());
+        while let Some(token) = tokens.next() {
+            match (tokens.next_if(|_| is_sign(&token, '$')), token) {
+                (Some(TokenTree::Ident(name)), _) => {
+                    match self.names.iter().position(|own| name == own) {
+                        Some(index) => done.extend(values[index].clone()),
+                        None => done.extend([TokenTree::Ident(Ident::new("crate", place))]),
+                    }
+                }
+                (Some(TokenTree::Group(repeated)), _) => {
+                    done.extend(self.substituted(repeated.stream(), values, place));
+                    tokens.find(|sign| is_sign(sign, '*') || is_sign(sign, '+'));
+                }
+                (_, TokenTree::Group(group)) => {
+                    let inner = self.substituted(group.stream(), values, place);
+                    done.extend([TokenTree::Group(Group::new(group.delimiter(), inner))]);
+                }
+                (_, mut token) => {
+                    token.set_span(place);
+                    done.extend([token]);
+                }
+            }
+        }
+        done
+    }
+}
