@@ -232,7 +232,7 @@ fn a_page_is_not_read_as_the_opposite_of_what_it_says() {
 
 #[test]
 fn names_that_a_catalog_cannot_have_are_not_taken_from_a_page() {
-    let table = "|Reason|Type|\n|-|-|\n|Lost|Warning|\n";
+    let table = "|Reason|Type|\n|-|-|\n|Lost|Warning|\n|`A\x7fB`|Normal|\n";
     let rule = |name| {
         format!(
             "- alert: '{name}'\n  expr: m{{reason='Lost'}}\n  labels: {{severity: '{{{{ x }}}}', a-b: c}}\n"

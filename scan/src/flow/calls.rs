@@ -164,7 +164,7 @@ impl<'p> Machine<'p> {
         let is_outermost = caller.context.is_outermost
             && self.shares_variables(target, caller)
             && invocation.arguments.is_empty();
-        let context = Context { is_outermost, chain, guards, ..caller.context.clone() };
+        let context = Context { is_outermost, guards, chain, ..caller.context.clone() };
         self.run_nested(target, context, TRUE, caller, |machine, frame| {
             machine.bind(
                 target,

@@ -1,6 +1,7 @@
 //! What a table is about, what its columns hold, and what its cells say.
 
-use evcat_codegen::model::EventType;
+use evcat_codegen::emit::text::is_printable;
+use evcat_codegen::model::{EventType, MAX_REASON_BYTES};
 
 use super::grid::Row;
 use super::inline::Inline;
@@ -162,8 +163,10 @@ pub fn names_in(cell: &Inline) -> Option<Vec<String>> {
     }
     // Code is a name as it stands, however odd, unless it is a pattern such as `Rollout<Phase>`.
     let verbatim = |code: &str| {
-        (!code.is_empty() && !code.contains(['<', '{', '*', '%', '$']))
-            .then(|| vec![code.to_owned()])
+        ((1..=MAX_REASON_BYTES).contains(&code.len())
+            && code.chars().all(is_printable)
+            && !code.contains(['<', '{', '*', '%', '$']))
+        .then(|| vec![code.to_owned()])
     };
     let names = codes.iter().map(|code| {
         listed_names(code).filter(|_| code.contains([' ', ','])).or_else(|| verbatim(code))

@@ -72,14 +72,14 @@ impl Go<'_> {
         let (function, nodes) = (field(node, "function"), list(node, "arguments"));
         let is_spread = nodes.last().is_some_and(|last| last.kind() == "variadic_argument");
         let (callee, mut arguments) = (self.optional(function), self.expressions(&nodes));
-        let called = function.map_or("", |function| self.text(function));
-        if ["panic", "os.Exit"].contains(&called) || called.contains("log.Fatal") {
+        let written = function.map_or("", |function| self.text(function));
+        if ["panic", "os.Exit"].contains(&written) || written.contains("log.Fatal") {
             return Expr::Block(vec![
                 Expr::Opaque(arguments),
                 self.builder.return_value(Expr::Never),
             ]);
         }
-        match (called, &arguments[..]) {
+        match (written, &arguments[..]) {
             ("string", [_]) => return arguments.remove(0),
             ("make", _) => return Expr::Zero.typed(self.type_path(nodes.first().copied())),
             ("new", [_]) if nodes.iter().any(|node| node.kind().ends_with("literal")) => {
