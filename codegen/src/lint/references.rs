@@ -47,7 +47,7 @@ fn check_steps(catalog: &Catalog, diagnostics: &mut Diagnostics) {
     let known: HashSet<_> = in_order.iter().collect();
     let named = catalog.variants().flat_map(|(_, variant)| &variant.steps);
     for name in named.filter(|name| !known.contains(&name.as_str())) {
-        let problem = format!("the flow has no step `{name}`");
+        let problem = format!("the flow of `{}` has no step `{name}`", catalog.name);
         diagnostics
             .report_unknown(Code::UnknownStep, name, problem, in_order.iter().copied())
             .note("steps are declared under `flow`; without one, each group is a step");

@@ -95,11 +95,9 @@ impl<'p> Analysis<'p> {
         }
         // A caller may have been run before all of its wrapper's own events were known.
         let callers = self.outcomes.iter().filter(|(_, outcome)| !outcome.inlined.is_empty());
-        callers
-            .map(|(function, _)| *function)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|function| self.visit(function));
+        for function in callers.map(|(function, _)| *function).collect::<Vec<_>>() {
+            self.visit(function);
+        }
 
         let outcomes = std::mem::take(&mut self.outcomes);
         let filled: FxHashSet<_> =
