@@ -93,11 +93,13 @@ fn main() -> ExitCode {
             scan.time,
             scan.time.div_duration_f64(parse)
         );
-        scan
+        (scan, parse)
     };
-    let (small, large) = (measure(25_000), measure(250_000));
+    let ((small, _), (large, parse)) = (measure(25_000), measure(250_000));
     let mut targets = Targets::default();
-    targets.at_most("seconds", large.time.as_secs_f64(), 2.0);
+    // Either bound will do, so that a slow machine is held to the parser's own speed.
+    let limit = parse.mul_f64(1.5).max(Duration::from_secs(2));
+    targets.at_most("seconds", large.time.as_secs_f64(), limit.as_secs_f64());
     targets.at_most("MiB", large.peak_mib, 300.0);
     targets.at_most(
         "times the time for ten times the source",

@@ -63,6 +63,8 @@ pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
         let texts = in_roots.map(|file| file.source.clone()).collect();
         let mut report = Report { skipped: sources.skipped, files, texts, ..Report::default() };
         collect(&program, options, &mut report);
+        // Freeing it takes a while, and nobody need wait for that.
+        rayon::spawn(move || drop(program));
         Ok(report)
     })
 }

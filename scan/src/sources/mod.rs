@@ -69,7 +69,7 @@ pub fn load(roots: &[PathBuf], options: &Options<'_>) -> Result<Sources, Error> 
             (options.progress)(Progress::Read);
             outcome
         };
-        for (file, problem) in batch.into_par_iter().map(read).collect::<Vec<_>>() {
+        for (file, problem) in batch.into_par_iter().with_max_len(1).map(read).collect::<Vec<_>>() {
             skipped.extend(problem);
             files.extend(file.map(|file| finder.follow_imports(file)));
         }
