@@ -44,10 +44,13 @@ pub struct Analysis<'p> {
     asked: FxHashSet<(FunctionId, Place, Place)>,
     /// Wrappers that nothing was found to call. They are judged on what is known without callers.
     uncalled: FxHashSet<FunctionId>,
+    visits: usize,
 }
 
 #[derive(Default)]
 struct Outcome {
+    /// Which visit it is from, counted over all functions.
+    visit: usize,
     verdicts: Vec<Verdict>,
     inlined: Vec<FunctionId>,
     /// The carriers that this function gave a value.
@@ -72,6 +75,7 @@ impl<'p> Analysis<'p> {
             settled: FxHashSet::default(),
             asked: FxHashSet::default(),
             uncalled: FxHashSet::default(),
+            visits: 0,
         }
     }
 
@@ -94,7 +98,12 @@ impl<'p> Analysis<'p> {
             }
         }
         // A caller may have been run before all of its wrapper's own events were known.
-        let callers = self.outcomes.iter().filter(|(_, outcome)| !outcome.inlined.is_empty());
+        let last_visit = |&wrapper| {
+            self.outcomes.get(&self.machine.program.outermost(wrapper)).map_or(0, |own| own.visit)
+        };
+        let callers = self.outcomes.iter().filter(|(_, outcome)| {
+            outcome.inlined.iter().any(|wrapper| last_visit(wrapper) >= outcome.visit)
+        });
         for function in callers.map(|(function, _)| *function).collect::<Vec<_>>() {
             self.visit(function);
         }
@@ -121,7 +130,9 @@ impl<'p> Analysis<'p> {
     fn visit(&mut self, function: FunctionId) {
         self.machine.start_afresh();
         let run = self.machine.run_alone(function, false);
-        let mut outcome = Outcome { inlined: run.inlined, ..Outcome::default() };
+        self.visits += 1;
+        let mut outcome =
+            Outcome { visit: self.visits, inlined: run.inlined, ..Outcome::default() };
         if let Some(emission) = run.emissions.last().filter(|_| self.machine.fuel == 0) {
             let why =
                 "this function reaches too many calls of wrappers to follow them all".to_owned();

@@ -56,9 +56,7 @@ impl Program {
         let declared = self.declared_methods(receiver, name);
         let Some(&first) = declared.first() else {
             // A trait's default, or its implementation for every type with some bound.
-            let inherited =
-                self.named(name).filter(|(owner, id)| self.is_interface(owner) && has_body(id));
-            return inherited.map(|(_, id)| *id).collect();
+            return self.default_methods.get(name).cloned().unwrap_or_default();
         };
         let Some(interface) = self.owner(first).filter(|owner| self.is_interface(owner)) else {
             return declared;

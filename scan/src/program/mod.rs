@@ -52,6 +52,8 @@ pub struct Program {
     scopes_with: FxHashMap<Name, Vec<Name>>,
     /// Every method of each name, with its type.
     methods: FxHashMap<Name, Vec<(Qualified, FunctionId)>>,
+    /// Those of them that a trait has a body for.
+    default_methods: FxHashMap<Name, Vec<FunctionId>>,
     methods_of: FxHashMap<Qualified, Vec<FunctionId>>,
     /// By name, and by the package if only one can use the name.
     mentioners: FxHashMap<Qualified, Vec<FunctionId>>,
@@ -79,6 +81,9 @@ impl Program {
             ))
         };
         for (name, owner, id) in program.functions().filter_map(owned).collect::<Vec<_>>() {
+            if program.function(id).body.is_some() && program.is_interface(&owner) {
+                program.default_methods.entry(name.clone()).or_default().push(id);
+            }
             program.methods.entry(name).or_default().push((owner.clone(), id));
             program.methods_of.entry(owner).or_default().push(id);
         }

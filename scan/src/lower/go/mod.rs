@@ -115,7 +115,14 @@ fn position(node: Node<'_>) -> Position {
 
 /// The named children, without comments.
 fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+    // A cursor costs an allocation, and pays only in a long list.
+    match u32::try_from(node.named_child_count()) {
+        Ok(few @ 0..=3) => (0..few)
+            .filter_map(|index| node.named_child(index))
+            .filter(|child| !child.is_extra())
+            .collect(),
+        _ => node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect(),
+    }
 }
 
 fn field<'t>(node: Node<'t>, name: &str) -> Option<Node<'t>> {
