@@ -55,7 +55,7 @@ impl AuditEvents {
 
     fn open(&self) -> Result<(String, BufReader<impl Read>), Error> {
         let (name, bytes): (_, Box<dyn Read>) =
-            match self.file.as_deref().filter(|path| *path != "-") {
+            match self.file.as_deref().filter(|path| *path != Path::new("-")) {
                 Some(path) => (
                     paths::display(path),
                     Box::new(File::open(path).map_err(|e| Error::io("read", path, &e))?),
