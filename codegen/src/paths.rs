@@ -34,6 +34,16 @@ pub fn relative(target: &Path, from: &Path) -> Option<PathBuf> {
     })
 }
 
+/// The top folder of the git checkout that holds an absolute path.
+pub fn checkout_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// Whether a path has only names, and so cannot lead out of a folder that it is joined to.
+pub fn only_descends(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -89,7 +89,7 @@ impl Report {
     /// Sorts by place, and joins what was found by several ways.
     pub(crate) fn tidy(&mut self) {
         let key = |site: &Site| {
-            let wording = site.message.template.to_source(|_| String::new());
+            let wording = site.message.template.shape();
             (
                 site.location.file.clone(),
                 site.location.line,

@@ -9,7 +9,7 @@ use evcat_codegen::emit::alerts::{self, rules::Rule};
 use evcat_codegen::emit::yaml::Yaml;
 use evcat_codegen::emit::{flow, markdown};
 use evcat_codegen::model::{Alert, Catalog};
-use evcat_codegen::project::{Options, Project};
+use evcat_codegen::project::{Diagram, Options, Project};
 use serde::Serialize;
 
 use crate::book::Page;
@@ -60,7 +60,8 @@ impl<'a> Controller<'a> {
     pub fn chapter(&self) -> Result<Page, Error> {
         let Self { catalog, .. } = *self;
         // A region's anchors carry the catalog's name, which a page of its own does not need.
-        let options = Options { region: None, ..self.options.clone() };
+        // Nor does it need the flow as text.
+        let options = Options { region: None, diagram: Diagram::None, ..self.options.clone() };
         let reference =
             self.top.render("controller.html", markdown::view::Page::new(catalog, &options))?;
         let mut page =

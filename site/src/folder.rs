@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use evcat_codegen::{Error, paths};
 
 use crate::frame::Files;
 
 /// Lists the files that evcat wrote, one on each line, under [`HEADER`].
-const MANIFEST: &str = ".evcat-site";
+pub const MANIFEST: &str = ".evcat-site";
 const HEADER: &str = "version: 1";
 
 pub struct Folder {
@@ -21,10 +21,7 @@ impl Folder {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let manifest = fs::read_to_string(path.join(MANIFEST)).unwrap_or_default();
         let listed = manifest.strip_prefix(HEADER);
-        let is_inside = |file: &&str| {
-            !file.is_empty()
-                && Path::new(file).components().all(|part| matches!(part, Component::Normal(_)))
-        };
+        let is_inside = |file: &&str| !file.is_empty() && paths::only_descends(Path::new(file));
         let own_files =
             listed.unwrap_or_default().lines().filter(is_inside).map(str::to_owned).collect();
         let folder = Self { path: path.to_owned(), own_files };

@@ -13,6 +13,7 @@ use evcat_codegen::{Error, paths, read};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::book::{Entry, Page, RESERVED};
+use crate::folder::MANIFEST;
 use crate::frame::{File, Files};
 use crate::links::{Links, decoded, encoded};
 
@@ -117,7 +118,7 @@ fn list(folder: &Path, out: &Path) -> walkdir::Result<Vec<PathBuf>> {
             || !(name.starts_with('.')
                 || name == "node_modules"
                 || entry.path() == out
-                || entry.path().join(".evcat-site").exists())
+                || entry.path().join(MANIFEST).exists())
     };
     let entries: Vec<_> = walkdir::WalkDir::new(folder)
         .into_iter()

@@ -28,8 +28,7 @@ pub struct Links {
 impl Links {
     pub fn new(catalogs: &[Catalog], project: &Project) -> Result<Self, Error> {
         let root = paths::absolute(&project.root);
-        let checkout =
-            root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
+        let checkout = paths::checkout_of(&root).unwrap_or(&root);
         let repository = project.site.repository.as_deref().filter(|url| is_safe_url(url));
         let mut links = Self {
             published: HashMap::new(),
@@ -43,7 +42,7 @@ impl Links {
             let pages = destinations.iter().filter(|each| each.target == Target::Markdown);
             let pages: Vec<_> =
                 pages.map(|each| paths::absolute(&each.path(&catalog.name))).collect();
-            let own = paths::absolute(Path::new(&catalog.controller.span.file.path));
+            let own = paths::absolute(Path::new(catalog.file()));
             let bases = pages.iter().chain([&own]).map(|file| paths::folder_of(file).to_owned());
             links.link_bases.insert(catalog.name.to_string(), bases.collect());
             links

@@ -133,6 +133,5 @@ pub fn man_page() -> Result<Outcome, Error> {
         Ok(())
     };
     write().map_err(|error| Error::usage(format!("cannot make the man page: {error}")))?;
-    console::print(&String::from_utf8_lossy(&page))?;
-    Ok(Outcome::Clean)
+    print(&String::from_utf8_lossy(&page))
 }

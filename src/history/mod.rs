@@ -5,7 +5,7 @@ mod snapshot;
 
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::diagnostic::{Diagnostic, Diagnostics, Place};
+use evcat_codegen::diagnostic::{Diagnostics, Place};
 use evcat_codegen::load::Loader;
 use evcat_codegen::model::Catalog;
 use evcat_codegen::project::Project;
@@ -21,14 +21,13 @@ pub struct Past {
 impl Past {
     /// Keeps the catalogs that have the name or the file of one of `present`.
     pub fn narrow_to(&mut self, present: &[Catalog]) {
-        let file = |catalog: &Catalog| catalog.controller.span.file.path.clone();
         self.catalogs.retain(|old| {
-            let was_at = self.snapshot.shown_in_checkout(&file(old));
+            let was_at = self.snapshot.shown_in_checkout(old.file());
             let is_gone = was_at.as_ref().is_none_or(|path| !Path::new(path).exists());
             present.iter().any(|new| {
                 new.name == old.name
                     || (new.controller == old.controller && is_gone)
-                    || Some(file(new)) == was_at
+                    || was_at.as_deref() == Some(new.file())
             })
         });
     }
@@ -92,8 +91,6 @@ pub fn as_they_were(files: &[PathBuf], loader: &mut Loader) -> Result<Vec<Catalo
         let file = loader.read(path).map_err(|error| Error::io("read", path, &error))?;
         catalogs.extend(file.and_then(|file| loader.catalog(path, &file)));
     }
-    let mut errors = Diagnostics::default();
-    let is_fatal = |found: &&Diagnostic| found.code.default_level().is_none();
-    loader.diagnostics.iter().filter(is_fatal).for_each(|found| errors.push(found.clone()));
+    let errors = std::mem::take(&mut loader.diagnostics).without_lints();
     if errors.is_empty() { Ok(catalogs) } else { Err(errors.into()) }
 }

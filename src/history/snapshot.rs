@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use evcat_codegen::project::FILE_NAMES;
 use evcat_codegen::{Error, paths};
@@ -26,9 +26,7 @@ impl Snapshot {
         let folder = tempfile::tempdir().map_err(failure)?;
         let top = folder.path().canonicalize().map_err(failure)?;
         let mut files = commit.files()?;
-        files.retain(|entry| {
-            entry.path.components().all(|part| matches!(part, Component::Normal(_)))
-        });
+        files.retain(|entry| paths::only_descends(&entry.path));
         let (links, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|entry| entry.is_link);
         let unfilled: BTreeMap<_, _> =
             files.into_iter().map(|entry| (top.join(&entry.path), entry)).collect();

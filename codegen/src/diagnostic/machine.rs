@@ -101,10 +101,7 @@ fn full_text(found: &Diagnostic) -> String {
 /// GitHub finds a file from the top of the repository, wherever evcat was run.
 fn from_checkout(shown: &str) -> String {
     let path = paths::absolute(shown.as_ref());
-    let top = path
-        .ancestors()
-        .find(|folder| folder.join(".git").exists())
-        .filter(|_| !shown.starts_with('<'));
+    let top = paths::checkout_of(&path).filter(|_| !shown.starts_with('<'));
     top.and_then(|top| path.strip_prefix(top).ok())
         .map_or_else(|| shown.to_owned(), paths::with_slashes)
 }

@@ -141,6 +141,12 @@ impl Diagnostics {
         self.0.dedup_by(|a, b| a.sort_key() == b.sort_key());
     }
 
+    /// Only the errors that no project can allow.
+    pub fn without_lints(mut self) -> Self {
+        self.0.retain(|found| found.code.default_level().is_none());
+        self
+    }
+
     pub fn deny_warnings(&mut self) {
         for warning in self.0.iter_mut().filter(|found| found.severity == Severity::Warning) {
             warning.severity = Severity::Error;

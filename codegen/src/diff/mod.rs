@@ -146,7 +146,7 @@ impl<'a> Changes<'a> {
             accepted: None,
             message,
             help: None,
-            place: Place::File(self.catalog.controller.span.file.path.clone()),
+            place: Place::File(self.catalog.file().to_owned()),
         });
         &mut self.found[index]
     }

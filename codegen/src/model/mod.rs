@@ -46,6 +46,12 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// Its file, as diagnostics show it.
+    pub fn file(&self) -> &str {
+        // Unlike the name, the controller is always written there.
+        &self.controller.span.file.path
+    }
+
     pub fn events(&self) -> impl Iterator<Item = &Event> + Clone {
         self.groups.iter().flat_map(|group| &group.events)
     }

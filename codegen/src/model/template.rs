@@ -123,6 +123,11 @@ impl Template {
         self.0.iter().map(render).collect()
     }
 
+    /// The source form without the names of its parameters.
+    pub fn shape(&self) -> String {
+        self.to_source(|_| String::new())
+    }
+
     /// The source form, with each parameter renamed. It is also a Rust format string.
     pub fn to_source(&self, rename: impl Fn(&str) -> String) -> String {
         self.render_escaped(

@@ -30,13 +30,8 @@ fn is_instance(code: &Template, catalog: &Template) -> bool {
 
 /// The message among `variants` that is most like `message`.
 pub fn nearest<'a>(message: &Message, variants: &[&'a Variant]) -> Option<&'a Text> {
-    let wording = shape(&message.template);
+    let wording = message.template.shape();
     let nearest =
-        variants.iter().min_by_key(|v| strsim::levenshtein(&wording, &shape(&v.template)));
+        variants.iter().min_by_key(|v| strsim::levenshtein(&wording, &v.template.shape()));
     nearest?.message.as_ref()
-}
-
-/// The template without the names of its parameters.
-pub fn shape(template: &Template) -> String {
-    template.to_source(|_| String::new())
 }

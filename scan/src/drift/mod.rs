@@ -13,7 +13,6 @@ use evcat_codegen::model::{Catalog, Event, distinct};
 
 pub use baseline::Baseline;
 use messages::fits;
-pub(crate) use messages::shape;
 pub(crate) use suppress::is_suppressed;
 
 use crate::{Report, Site};
@@ -81,7 +80,7 @@ impl<'a> Comparison<'a> {
         }
         found.help(match closest(&site.reason, unemitted) {
             Some(likely) => format!("did you mean `{likely}`, which nothing emits?"),
-            None => format!("add it to {}", catalog.controller.span.file.path),
+            None => format!("add it to {}", catalog.file()),
         });
         self.add(catalog, &site.reason, "", found);
     }
@@ -101,7 +100,7 @@ impl<'a> Comparison<'a> {
         let mut found = Diagnostic::new(Code::WrongMessage, &location.span, problem);
         found.related(&nearest.span, "the nearest message there");
         found.help("change one of them, or add this one under `variants`");
-        self.add_for(catalog, event, &shape(&message.template), found);
+        self.add_for(catalog, event, &message.template.shape(), found);
     }
 
     fn check_emitted(&mut self, catalog: &Catalog, event: &Event) {

@@ -81,9 +81,7 @@ fn with_lints_allowed(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Strin
         }
     }
     let text = write::catalog(draft);
-    for found in validate(&text).1.iter().filter(|found| found.code.default_level().is_none()) {
-        diagnostics.push(found.clone());
-    }
+    diagnostics.append(validate(&text).1.without_lints());
     text
 }
 

@@ -1,5 +1,6 @@
 //! Groups of events from a scan: one for each file, in the order of the code.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use evcat_codegen::emit::text::is_printable;
@@ -8,7 +9,6 @@ use heck::ToTitleCase;
 
 use super::draft::{Draft, Event, Group, Source, Variant};
 use super::guess;
-use crate::drift::shape;
 use crate::{Report, Site};
 
 /// Names of files that say less than their folder's.
@@ -26,7 +26,7 @@ const PLAIN_NAMES: &[&str] = &[
 ];
 
 pub fn groups(report: &Report, roots: &[PathBuf], guesses_kinds: bool) -> Vec<Group> {
-    let mut draft = Draft::default();
+    let (mut draft, mut kinds_by_file) = (Draft::default(), HashMap::new());
     for site in report.sites.iter().filter(|site| site.reason.chars().all(is_printable)) {
         let file = from_root(&site.path, roots);
         if draft.event(&site.reason).is_none() {
@@ -44,7 +44,8 @@ pub fn groups(report: &Report, roots: &[PathBuf], guesses_kinds: bool) -> Vec<Gr
         if !variant.sources.contains(&source) {
             variant.sources.push(source);
         }
-        let kind = guesses_kinds.then(|| guess::kind_near(site, report)).flatten();
+        let guess_kind = || guesses_kinds.then(|| guess::kind_near(site, report)).flatten();
+        let kind = kinds_by_file.entry(&site.path).or_insert_with(guess_kind).clone();
         let is_new = |kind: &String| !variant.kinds.contains(kind);
         variant.kinds.extend(kind.filter(is_new));
     }
@@ -53,10 +54,10 @@ pub fn groups(report: &Report, roots: &[PathBuf], guesses_kinds: bool) -> Vec<Gr
 
 fn variant_for<'a>(site: &Site, event: &'a mut Event) -> &'a mut Variant {
     let message = Some(&site.message).filter(|message| !message.is_free());
-    let wording = message.map(|message| shape(&message.template));
+    let wording = message.map(|message| message.template.shape());
     let is_same = |variant: &Variant| {
         variant.event_type == Some(site.event_type)
-            && variant.message.as_ref().map(|message| shape(&message.template)) == wording
+            && variant.message.as_ref().map(|message| message.template.shape()) == wording
     };
     let index = event.variants.iter().position(is_same).unwrap_or_else(|| {
         let blank = Variant::new(Some(site.event_type), &site.location.span);

@@ -61,7 +61,7 @@ fn walker(root: &Path) -> WalkBuilder {
     // Not the user's own settings, so that every machine scans the same files.
     walker.add_custom_ignore_filename(".evcatignore");
     walker.git_global(false).git_exclude(false).sort_by_file_name(Ord::cmp);
-    walker.require_git(root.ancestors().any(|folder| folder.join(".git").exists()));
+    walker.require_git(paths::checkout_of(root).is_some());
     walker.filter_entry(|entry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
         !is_left_out(entry.path(), is_folder)

@@ -131,16 +131,17 @@ pub fn block(markdown: &str) -> String {
 
 /// Makes a paragraph of each block that starts with a tag, so that the rest of it is Markdown.
 pub fn without_html_blocks(mut source: String) -> String {
-    loop {
+    while source.contains('<') {
         let events = Parser::new_ext(&source, Options::ENABLE_TABLES).into_offset_iter();
         let blocks = events.filter(|(event, _)| matches!(event, Event::Start(Tag::HtmlBlock)));
         let starts = blocks.filter_map(|(_, range)| Some(range.start + source[range].find('<')?));
         let edits: Vec<_> = starts.map(|at| (at..at + 1, "&lt;".to_owned())).collect();
         if edits.is_empty() {
-            return source;
+            break;
         }
         source = edited(&source, &edits);
     }
+    source
 }
 
 fn edited(source: &str, edits: &[(Range<usize>, String)]) -> String {
