@@ -16,6 +16,7 @@ mod import;
 mod install;
 mod manual;
 mod page;
+mod pinned;
 mod sandbox;
 mod saved_files;
 mod scan;

@@ -1,13 +1,13 @@
 //! The manual cannot drift: its references come from the code, and its examples run.
 
 use std::fmt::Write;
-use std::{env, fs};
+use std::fs;
 
 use evcat_codegen::diagnostic::{Code, Level};
 use evcat_test_support::program::run;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::sandbox::{CATALOG, SMALLEST, Sandbox, repository};
+use crate::sandbox::{CATALOG, SMALLEST, Sandbox, assert_blessed, repository};
 use crate::scan::go_file;
 
 /// The name and text of each page, and of the README.
@@ -39,11 +39,7 @@ fn assert_generated(name: &str, expected: &str) {
     let page = fs::read_to_string(&path).unwrap();
     let (head, tail) = page.split_at(page.find("<!-- generated").unwrap());
     let wanted = format!("{head}{}\n\n{}\n", tail.lines().next().unwrap(), expected.trim_end());
-    if env::var_os("EVCAT_BLESS").is_some() {
-        fs::write(path, wanted).unwrap();
-    } else {
-        assert_eq!(page, wanted, "run `EVCAT_BLESS=1 cargo test --test cli manual`");
-    }
+    assert_blessed(&format!("docs-src/{name}"), &wanted);
 }
 
 #[test]

@@ -28,6 +28,19 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Holds a file of the repository to `wanted`. With `EVCAT_BLESS` set, it is written instead.
+#[track_caller]
+pub fn assert_blessed(file: &str, wanted: &str) {
+    let path = repository().join(file);
+    if std::env::var_os("EVCAT_BLESS").is_some() {
+        return fs::write(path, wanted).unwrap();
+    }
+    let stored = fs::read_to_string(path).unwrap();
+    let difference = stored.lines().zip(wanted.lines()).find(|(stored, wanted)| stored != wanted);
+    let cure = "if that is meant, run `EVCAT_BLESS=1 cargo test --test cli`";
+    assert!(stored == wanted, "{file} differs at {difference:#?}; {cure}");
+}
+
 pub struct Sandbox(TempDir);
 
 impl Sandbox {
