@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use evcat_codegen::emit::Target;
+use evcat_core::model::Target;
 
 use crate::commands::{audit, diff, explain, generate, import, init, print, scan, site, validate};
 use crate::report::Format;

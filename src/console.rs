@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use evcat_codegen::Error;
+use evcat_core::Error;
 
 /// Prints a result. A reader that has stopped reading is no failure.
 pub fn print(text: &str) -> Result<(), Error> {

@@ -1,8 +1,8 @@
 //! Prints findings in the format that was asked for.
 
 use clap::ValueEnum;
-use evcat_codegen::Error;
-use evcat_codegen::diagnostic::{Diagnostics, Severity};
+use evcat_core::Error;
+use evcat_core::diagnostic::{Diagnostics, Severity};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::model::Catalog;
-use evcat_codegen::project::Project;
-use evcat_codegen::read::values::entries;
-use evcat_codegen::{Error, paths};
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::model::Catalog;
+use evcat_core::project::Project;
+use evcat_core::read::values::entries;
+use evcat_core::{Error, paths};
 use evcat_scan::drift::{self, Baseline, Finding};
 use evcat_scan::{DeclaredWrapper, Options, Progress, Report};
 use indicatif::{ProgressBar, ProgressDrawTarget};

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::Error;
-use evcat_codegen::diagnostic::Diagnostics;
-use evcat_codegen::load::Loader;
-use evcat_codegen::model::Catalog;
-use evcat_codegen::project::Project;
+use evcat_core::Error;
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::load::Loader;
+use evcat_core::model::Catalog;
+use evcat_core::project::Project;
 
 pub struct Workspace {
     pub project: Project,
@@ -29,7 +29,7 @@ impl Workspace {
         let mut paths =
             if named.is_empty() { project.catalog_paths(&mut loader)? } else { named.to_vec() };
         let mut seen = HashSet::new();
-        paths.retain(|path| seen.insert(evcat_codegen::paths::absolute(path)));
+        paths.retain(|path| seen.insert(evcat_core::paths::absolute(path)));
         let catalogs = loader.catalogs(&paths, &project)?;
         let has_every_catalog = named.is_empty();
         Ok(Self { project, catalogs, diagnostics: loader.diagnostics, has_every_catalog })

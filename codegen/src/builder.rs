@@ -3,12 +3,14 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::emit::Target;
-use crate::emit::text::shell_word;
-use crate::load::Loader;
+use evcat_core::load::Loader;
+use evcat_core::model::Target;
+use evcat_core::project::Project;
+use evcat_core::text::shell_word;
+use evcat_core::{Error, paths};
+
+use crate::emit;
 use crate::output::{Plan, Scope, write_if_changed};
-use crate::project::Project;
-use crate::{Error, paths};
 
 /// Generates `$OUT_DIR/<name>.rs` from a catalog. The path is relative to the package's root.
 ///
@@ -115,7 +117,7 @@ impl Builder {
         }
         project.options.rust_runtime = self.runtime.unwrap_or(project.options.rust_runtime);
         catalogs.iter().try_for_each(|catalog| {
-            let code = Target::Rust.render(catalog, &project.options)?;
+            let code = emit::render(Target::Rust, catalog, &project.options)?;
             write_if_changed(&out_dir.join(format!("{}.rs", catalog.name)), &code)
         })
     }

@@ -1,6 +1,6 @@
 //! From a reason, a message or a pasted line of `kubectl get events` to the catalog's entry.
 
-use crate::model::{Catalog, Event, MessageMatch, NeverFires, Variant};
+use evcat_core::model::{Catalog, Event, MessageMatch, NeverFires, Variant};
 
 /// A pasted line has this many words at most before its message.
 const MAX_LEADING_WORDS: usize = 16;

@@ -18,15 +18,9 @@
 //! [`Builder`] has the options.
 
 mod builder;
-mod error;
-mod lint;
-mod resolve;
-
 // evcat's own programs share these, pinned to this exact version. They are not public API.
 #[doc(hidden)]
 pub mod audit;
-#[doc(hidden)]
-pub mod diagnostic;
 #[doc(hidden)]
 pub mod diff;
 #[doc(hidden)]
@@ -34,21 +28,8 @@ pub mod emit;
 #[doc(hidden)]
 pub mod explain;
 #[doc(hidden)]
-pub mod ident;
-#[doc(hidden)]
-pub mod load;
-#[doc(hidden)]
-pub mod model;
-#[doc(hidden)]
 pub mod output;
-#[doc(hidden)]
-pub mod paths;
-#[doc(hidden)]
-pub mod project;
-#[doc(hidden)]
-pub mod read;
-#[doc(hidden)]
-pub mod source;
 
 pub use builder::{Builder, build};
-pub use error::Error;
+#[doc(inline)]
+pub use evcat_core::Error;

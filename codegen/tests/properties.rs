@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use evcat_codegen::emit::Target;
 use evcat_codegen::emit::markdown::escape;
-use evcat_codegen::emit::text::{double_quoted, one_line};
-use evcat_codegen::emit::yaml::Yaml;
-use evcat_codegen::load::Loader;
-use evcat_codegen::model::Template;
-use evcat_codegen::project::Options;
-use evcat_codegen::source::SourceFile;
+use evcat_core::load::Loader;
+use evcat_core::model::{Target, Template};
+use evcat_core::project::Options;
+use evcat_core::source::SourceFile;
+use evcat_core::text::{double_quoted, one_line};
+use evcat_core::yaml::Yaml;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use pulldown_cmark::{Event, Parser, Tag};
@@ -92,8 +91,10 @@ fn exercise(text: &str) -> bool {
     assert_eq!(loader.diagnostics.to_text(false).is_empty(), loader.diagnostics.is_empty());
     let is_valid = !loader.diagnostics.has_errors();
     for target in Target::ALL.iter().filter(|_| is_valid) {
-        let output = target.render(catalog.as_ref().unwrap(), &Options::default()).unwrap();
-        assert!(evcat_codegen::emit::header::is_generated(&output), "{target:?}");
+        let output =
+            evcat_codegen::emit::render(*target, catalog.as_ref().unwrap(), &Options::default())
+                .unwrap();
+        assert!(evcat_core::header::is_generated(&output), "{target:?}");
     }
     is_valid
 }

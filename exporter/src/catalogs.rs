@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::diagnostic::{Code, Level};
-use evcat_codegen::emit::Target;
-use evcat_codegen::load::Loader;
-use evcat_codegen::model::EventType;
-use evcat_codegen::project::Options;
-use evcat_codegen::read::FORMAT_VERSION;
-use evcat_codegen::{Error, paths};
+use evcat_core::diagnostic::{Code, Level};
+use evcat_core::load::Loader;
+use evcat_core::model::{self, EventType, Target};
+use evcat_core::project::Options;
+use evcat_core::read::FORMAT_VERSION;
+use evcat_core::{Error, paths};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -39,31 +38,43 @@ pub fn load(files: &[PathBuf]) -> Result<Vec<Catalog>, Error> {
 fn load_one(path: &Path) -> Result<Catalog, Error> {
     let mut loader = Loader::default();
     let file = loader.read(path).map_err(|error| Error::io("read", path, &error))?;
-    // YAML can look like JSON, but only the resolved form has `events` at the top.
-    let is_resolved = |text: &str| {
-        serde_json::from_str::<serde_json::Value>(text).is_ok_and(|json| json["events"].is_array())
+    if let Some(file) = file.as_ref().filter(|file| is_resolved(&file.text)) {
+        return from_json(&file.text).map_err(|problem| {
+            let cure = "write it again with `evcat render json`";
+            Error::usage(format!("{}: {problem}; {cure}", paths::display(path)))
+        });
+    }
+    let catalog = file.and_then(|file| loader.catalog(path, &file));
+    // Style is for the catalog's own CI, where the project file may have allowed it.
+    let errors = loader.diagnostics.without_lints();
+    catalog.filter(|_| errors.is_empty()).map(|whole| from_model(&whole)).ok_or(errors.into())
+}
+
+/// YAML can look like JSON, but only the resolved form has `events` at the top.
+fn is_resolved(text: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(text).is_ok_and(|json| json["events"].is_array())
+}
+
+fn from_json(text: &str) -> Result<Catalog, String> {
+    match serde_json::from_str::<Catalog>(text).map_err(|error| error.to_string())? {
+        catalog if catalog.version == FORMAT_VERSION => Ok(catalog),
+        catalog => Err(format!("this release does not read version {}", catalog.version)),
+    }
+}
+
+fn from_model(catalog: &model::Catalog) -> Catalog {
+    let variant = |variant: &model::Variant| Variant {
+        controller: variant.controller.to_string(),
+        event_type: variant.event_type,
+        kinds: variant.kinds.iter().map(ToString::to_string).collect(),
     };
-    let json = match file {
-        Some(file) if is_resolved(&file.text) => Some(file.text.clone()),
-        file => {
-            let catalog = file.and_then(|file| loader.catalog(path, &file));
-            // Style is for the catalog's own CI, where the project file may have allowed it.
-            loader.diagnostics.settle(&Code::lints().map(|lint| (lint, Level::Allow)).collect());
-            let valid = catalog.filter(|_| !loader.diagnostics.has_errors());
-            valid.map(|catalog| Target::Json.render(&catalog, &Options::default())).transpose()?
-        }
+    let event = |event: &model::Event| Event {
+        reason: event.reason.to_string(),
+        variants: event.variants.iter().map(variant).collect(),
     };
-    let unusable = |problem: String| {
-        Error::usage(format!(
-            "{}: {problem}; write it again with `evcat render json`",
-            paths::display(path)
-        ))
-    };
-    match serde_json::from_str::<Catalog>(&json.ok_or(loader.diagnostics)?) {
-        Ok(catalog) if catalog.version == FORMAT_VERSION => Ok(catalog),
-        Ok(catalog) => {
-            Err(unusable(format!("this release does not read version {}", catalog.version)))
-        }
-        Err(error) => Err(unusable(error.to_string())),
+    Catalog {
+        version: FORMAT_VERSION,
+        controller: Some(catalog.controller.to_string()),
+        events: catalog.events().map(event).collect(),
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use evcat_codegen::audit::Observed;
+use evcat_core::observed::Observed;
 use evcat_runtime::series::{EventSeries, Labels, label_list, write_family};
 use jiff::Timestamp;
 

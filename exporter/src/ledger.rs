@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 
-use evcat_codegen::audit::Observed;
+use evcat_core::observed::Observed;
 
 /// Recorders create an expired event again with its whole count, so deleted ones are remembered.
 const MAX_DELETED: usize = 10_000;

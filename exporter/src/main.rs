@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
-use evcat_codegen::Error;
-use evcat_codegen::model::Duration;
+use evcat_core::Error;
+use evcat_core::model::Duration;
 use kube::Client;
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;

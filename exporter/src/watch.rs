@@ -4,10 +4,11 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use evcat_codegen::audit::Observed;
+use evcat_core::observed::Observed;
 use futures::TryStreamExt;
 use jiff::Timestamp;
 use kube::api::{ListParams, WatchEvent, WatchParams};

@@ -1,13 +1,15 @@
 //! No input makes an audit panic or hang.
 #![no_main]
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock};
 
 use evcat_codegen::audit::{Audit, read_events};
-use evcat_codegen::diagnostic::Diagnostics;
-use evcat_codegen::load::Loader;
-use evcat_codegen::model::Catalog;
-use evcat_codegen::project::Project;
+use evcat_core::diagnostic::{Diagnostics};
+use evcat_core::load::{Loader};
+use evcat_core::model::{Catalog};
+use evcat_core::project::{Project};
+
+
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
     let glance = concat!(env!("CARGO_MANIFEST_DIR"), "/../catalog/glance.yaml");

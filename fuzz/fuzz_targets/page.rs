@@ -1,9 +1,10 @@
 //! Whatever a page holds, the catalog that is imported from it validates.
 #![no_main]
 
-use evcat_codegen::diagnostic::Diagnostics;
-use evcat_codegen::read::encoding;
+use evcat_core::diagnostic::{Diagnostics};
+use evcat_core::read::{encoding};
 use evcat_scan::import::{Inputs, import};
+
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(page) = encoding::decode("page.md".into(), bytes.into(), &mut Diagnostics::default())

@@ -19,11 +19,12 @@ mod wrappers;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::Error;
-use evcat_codegen::model::Catalog;
+use evcat_core::Error;
+use evcat_core::model::Catalog;
 
 use flow::{Analysis, Callers, Verdict};
 use program::{FunctionId, Place, Program};
+
 pub use report::{Function, Location, Message, Report, Site, Skipped, Unresolved};
 pub use wrappers::DeclaredWrapper;
 

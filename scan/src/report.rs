@@ -5,10 +5,10 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use evcat_codegen::diagnostic::{Code, Diagnostic, Diagnostics};
-use evcat_codegen::emit::text::one_line;
-use evcat_codegen::model::{EventType, ParamType, Template};
-use evcat_codegen::source::{SourceFile, Span};
+use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics};
+use evcat_core::model::{EventType, ParamType, Template};
+use evcat_core::source::{SourceFile, Span};
+use evcat_core::text::one_line;
 use serde::{Serialize, Serializer};
 
 use crate::drift::is_suppressed;

@@ -1,9 +1,9 @@
 //! The wrappers that a project file declares.
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::model::EventType;
-use evcat_codegen::project::{Scan, Wrapper};
-use evcat_codegen::read::values::items;
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::model::EventType;
+use evcat_core::project::{Scan, Wrapper};
+use evcat_core::read::values::items;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {

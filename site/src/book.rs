@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use evcat_codegen::emit::prose::is_safe_url;
-use evcat_codegen::emit::text::one_line;
-use evcat_codegen::project::Project;
-use evcat_codegen::{Error, paths};
+use evcat_core::project::Project;
+use evcat_core::text::one_line;
+use evcat_core::{Error, paths};
 use mdbook_driver::MDBook;
 use mdbook_driver::book::{Book, BookItem, Chapter, SectionNumber};
 use mdbook_driver::config::Config;

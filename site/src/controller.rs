@@ -3,13 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use evcat_codegen::Error;
 use evcat_codegen::emit::address::runbook_path;
-use evcat_codegen::emit::alerts::{self, rules::Rule};
-use evcat_codegen::emit::yaml::Yaml;
-use evcat_codegen::emit::{flow, markdown};
-use evcat_codegen::model::{Alert, Catalog};
-use evcat_codegen::project::{Diagram, Options, Project};
+use evcat_codegen::emit::alerts::rules::Rule;
+use evcat_codegen::emit::{alerts, flow, markdown};
+use evcat_core::Error;
+use evcat_core::model::{Alert, Catalog, Diagram};
+use evcat_core::project::{Options, Project};
+use evcat_core::yaml::Yaml;
 use serde::Serialize;
 
 use crate::book::Page;
@@ -93,7 +93,7 @@ impl<'a> Controller<'a> {
     fn runbook(&self, alert: Option<&Alert>, rule: Rule) -> Result<Page, Error> {
         let (catalog, name, annotations) =
             (self.catalog, rule.name.clone(), rule.annotations.clone());
-        let is_cause = |event: &&evcat_codegen::model::Event| {
+        let is_cause = |event: &&evcat_core::model::Event| {
             alert.is_some_and(|alert| alert.reasons.contains(&event.reason))
         };
         let runbook = Runbook {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::{Error, paths};
+use evcat_core::{Error, paths};
 
 use crate::frame::Files;
 

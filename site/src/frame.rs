@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use evcat_codegen::Error;
-use evcat_codegen::emit::text::{one_line, xml_escaped};
+use evcat_core::Error;
+use evcat_core::text::{one_line, xml_escaped};
 
 /// By their paths from the root.
 pub type Files = BTreeMap<String, File>;

@@ -5,11 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::emit::header;
-use evcat_codegen::project::Project;
-use evcat_codegen::source::SourceFile;
-use evcat_codegen::{Error, paths, read};
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::project::Project;
+use evcat_core::source::SourceFile;
+use evcat_core::{Error, header, paths, read};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::book::{Entry, Page, RESERVED};

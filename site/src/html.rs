@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use evcat_codegen::Error;
 use evcat_codegen::emit::address;
-use evcat_codegen::emit::markdown::{CONVENTIONS, escape::without_html_blocks};
+use evcat_codegen::emit::markdown::CONVENTIONS;
+use evcat_codegen::emit::markdown::escape::without_html_blocks;
 use evcat_codegen::emit::prose::{self, Piece};
-use evcat_codegen::emit::text::{sentence, visible, xml_escaped};
+use evcat_core::Error;
+use evcat_core::text::{sentence, visible, xml_escaped};
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};

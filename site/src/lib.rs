@@ -20,10 +20,10 @@ mod routes;
 use std::path::Path;
 use std::sync::Arc;
 
-use evcat_codegen::Error;
-use evcat_codegen::diagnostic::Diagnostics;
-use evcat_codegen::model::Catalog;
-use evcat_codegen::project::Project;
+use evcat_core::Error;
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::model::Catalog;
+use evcat_core::project::Project;
 
 use book::{Entry, Page};
 use controller::Controller;

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::emit::Target;
 use evcat_codegen::emit::prose::is_safe_url;
-use evcat_codegen::emit::text::percent_encoded;
-use evcat_codegen::model::Catalog;
-use evcat_codegen::project::Project;
-use evcat_codegen::read::values::entries;
-use evcat_codegen::{Error, paths};
+use evcat_core::model::{Catalog, Target};
+use evcat_core::project::Project;
+use evcat_core::read::values::entries;
+use evcat_core::text::percent_encoded;
+use evcat_core::{Error, paths};
 
 use crate::routes;
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use evcat_codegen::Error;
 use evcat_codegen::emit::prose;
-use evcat_codegen::model::{Catalog, Event, EventType, Group, Segment, Variant, distinct};
-use evcat_codegen::source::Text;
+use evcat_core::Error;
+use evcat_core::model::{Catalog, Event, EventType, Group, Segment, Variant, distinct};
+use evcat_core::source::Text;
 use serde::Serialize;
 use serde_json::json;
 

@@ -1,9 +1,9 @@
 //! What the site says about one reason.
 
 use evcat_codegen::emit::{go, kubectl};
-use evcat_codegen::ident;
-use evcat_codegen::model::{Alert, Catalog, Event, EventType, Param, ParamType, Variant, distinct};
-use evcat_codegen::project::Options;
+use evcat_core::ident;
+use evcat_core::model::{Alert, Catalog, Event, EventType, Param, ParamType, Variant, distinct};
+use evcat_core::project::Options;
 use serde::Serialize;
 
 /// A reason in a list.
@@ -53,7 +53,7 @@ impl<'a> Reason<'a> {
             .groups
             .iter()
             .flat_map(|group| group.events.iter().map(move |event| (group, event)));
-        let page = |(group, event): (&'a evcat_codegen::model::Group, &'a Event)| {
+        let page = |(group, event): (&'a evcat_core::model::Group, &'a Event)| {
             let go = event
                 .variants
                 .iter()
@@ -77,11 +77,11 @@ fn rust_call(variant: &Variant) -> String {
     let field = |param: &Param| {
         format!(
             "    {}: {},\n",
-            ident::rust_token(&ident::rust_field(&param.name)),
+            ident::in_rust_source(&ident::rust_field(&param.name)),
             sample(param, "&error")
         )
     };
-    let name = ident::rust_token(&ident::rust_variant(&variant.ident));
+    let name = ident::in_rust_source(&ident::rust_variant(&variant.ident));
     match variant.params.iter().map(field).collect::<String>() {
         fields if fields.is_empty() => format!("recorder.emit(&object, Event::{name});"),
         fields => format!("recorder.emit(&object, Event::{name} {{\n{fields}}});"),

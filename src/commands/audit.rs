@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use evcat_codegen::audit::{Audit, read_events};
-use evcat_codegen::diagnostic::{Code, Diagnostics, counted};
-use evcat_codegen::{Error, paths};
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::text::counted;
+use evcat_core::{Error, paths};
 
 use crate::arguments::Reporting;
 use crate::console;

@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use evcat_codegen::Error;
-use evcat_codegen::diagnostic::Diagnostics;
 use evcat_codegen::diff::{self, Change, Policy};
-use evcat_codegen::load::Loader;
-use evcat_codegen::project::Project;
+use evcat_core::Error;
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::load::Loader;
+use evcat_core::project::Project;
 use serde_json::json;
 
 use crate::report::{self, Format, Outcome};

@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use evcat_codegen::Error;
-use evcat_codegen::diagnostic::closest;
-use evcat_codegen::emit::text::{one_line, visible};
 use evcat_codegen::emit::{alerts, kubectl};
 use evcat_codegen::explain::{Answer, explain};
-use evcat_codegen::model::{Catalog, Event, MessageMatch, Variant};
+use evcat_core::Error;
+use evcat_core::diagnostic::closest;
+use evcat_core::model::{Catalog, Event, MessageMatch, Variant};
+use evcat_core::text::{one_line, visible};
 use serde_json::{Map, Value, json};
 
 use crate::console;

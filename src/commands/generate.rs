@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::diagnostic::{Code, Diagnostics, counted};
-use evcat_codegen::emit::Target;
-use evcat_codegen::emit::text::shell_word;
 use evcat_codegen::output::{Plan, Scope};
-use evcat_codegen::{Error, paths};
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::model::Target;
+use evcat_core::text::{counted, shell_word};
+use evcat_core::{Error, paths};
 
 use crate::arguments::{Reporting, target_parser};
 use crate::report::{self, Outcome};

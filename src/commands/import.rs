@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::diagnostic::{Diagnostics, counted};
-use evcat_codegen::{Error, read};
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::text::counted;
+use evcat_core::{Error, read};
 use evcat_scan::import::{Inputs, import};
 
 use crate::console;

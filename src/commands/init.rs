@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::emit::yaml::Yaml;
-use evcat_codegen::load::Loader;
 use evcat_codegen::output::write_if_changed;
-use evcat_codegen::read::schema::Schema;
-use evcat_codegen::source::SourceFile;
-use evcat_codegen::{Error, ident, paths};
+use evcat_core::load::Loader;
+use evcat_core::read::schema::Schema;
+use evcat_core::source::SourceFile;
+use evcat_core::yaml::Yaml;
+use evcat_core::{Error, ident, paths};
 
 use crate::console;
 use crate::report::Outcome;

@@ -11,7 +11,7 @@ pub mod scan;
 pub mod site;
 pub mod validate;
 
-use evcat_codegen::Error;
+use evcat_core::Error;
 
 use crate::arguments::{Arguments, Command};
 use crate::report::Outcome;

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory, ValueEnum};
 use clap_mangen::Man;
-use evcat_codegen::Error;
-use evcat_codegen::emit::Target;
+use evcat_codegen::emit;
 use evcat_codegen::emit::markdown::TEMPLATES;
-use evcat_codegen::read::schema;
+use evcat_core::Error;
+use evcat_core::model::Target;
+use evcat_core::read::schema;
 
 use crate::arguments::{Arguments, EXIT_STATUS, target_parser};
 use crate::console;
@@ -29,7 +30,7 @@ impl Render {
     pub fn run(self, project: Option<&Path>) -> Result<Outcome, Error> {
         let workspace = Workspace::load(project, &[self.catalog], false)?;
         for catalog in &workspace.catalogs {
-            console::print(&self.target.render(catalog, &workspace.project.options)?)?;
+            console::print(&emit::render(self.target, catalog, &workspace.project.options)?)?;
         }
         report::findings(&workspace.diagnostics, Format::Text)
     }

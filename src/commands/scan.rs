@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::diagnostic::{Code, counted};
-use evcat_codegen::emit::text::one_line;
-use evcat_codegen::model::distinct;
 use evcat_codegen::output::write_if_changed;
-use evcat_codegen::project::Project;
-use evcat_codegen::{Error, paths};
+use evcat_core::diagnostic::Code;
+use evcat_core::model::distinct;
+use evcat_core::project::Project;
+use evcat_core::text::{counted, one_line};
+use evcat_core::{Error, paths};
 use evcat_scan::Report;
 use evcat_scan::drift::Baseline;
 

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::diagnostic::counted;
-use evcat_codegen::{Error, paths};
+use evcat_core::text::counted;
+use evcat_core::{Error, paths};
 
 use crate::report::{self, Format, Outcome};
 use crate::workspace::Workspace;

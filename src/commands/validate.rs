@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::Error;
-use evcat_codegen::diagnostic::counted;
+use evcat_core::Error;
+use evcat_core::text::counted;
 
 use crate::arguments::Reporting;
 use crate::report::{self, Outcome};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use evcat_codegen::{Error, paths};
+use evcat_core::{Error, paths};
 
 pub struct Commit {
     /// The top folder of the working tree.

@@ -5,11 +5,11 @@ mod snapshot;
 
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::diagnostic::{Diagnostics, Place};
-use evcat_codegen::load::Loader;
-use evcat_codegen::model::Catalog;
-use evcat_codegen::project::Project;
-use evcat_codegen::{Error, paths};
+use evcat_core::diagnostic::{Diagnostics, Place};
+use evcat_core::load::Loader;
+use evcat_core::model::Catalog;
+use evcat_core::project::Project;
+use evcat_core::{Error, paths};
 
 use snapshot::Snapshot;
 

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::project::FILE_NAMES;
-use evcat_codegen::{Error, paths};
+use evcat_core::project::FILE_NAMES;
+use evcat_core::{Error, paths};
 use tempfile::TempDir;
 
 use super::git::{Commit, Entry};

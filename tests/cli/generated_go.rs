@@ -1,6 +1,6 @@
 //! Generated Go under the real toolchain, against a local module with client-go's signatures.
 
-use evcat_codegen::ident;
+use evcat_core::ident;
 use evcat_test_support::program::{Run, run};
 
 use crate::sandbox::{AWKWARD, CATALOG, SMALLEST, Sandbox, json};

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
-use evcat_codegen::diagnostic::{Code, Level};
+use evcat_core::diagnostic::{Code, Level};
 use evcat_test_support::program::run;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 

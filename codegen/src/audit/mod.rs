@@ -1,16 +1,15 @@
 //! Holds the events that a cluster really has against the catalogs.
 
-mod observed;
 mod stream;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-pub use observed::Observed;
-pub use stream::read_events;
+use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics, Place, closest};
+use evcat_core::model::{Catalog, Event, Variant, distinct};
+use evcat_core::observed::Observed;
+use evcat_core::text::{listed, one_line};
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Place, closest};
-use crate::emit::text::{listed, one_line};
-use crate::model::{Catalog, Event, Variant, distinct};
+pub use stream::read_events;
 
 /// Bounds the memory that endless distinct reasons or kinds could take.
 const MAX_FINDINGS: usize = 1000;

@@ -3,14 +3,13 @@
 use std::fmt;
 use std::io::BufRead;
 
+use evcat_core::Error;
+use evcat_core::observed::Observed;
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{
     self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
-
-use super::Observed;
-use crate::Error;
 
 type Sink<'a> = &'a mut dyn FnMut(&Observed);
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use evcat_core::diagnostic::closest;
+use evcat_core::model::{Alert, Catalog};
+use evcat_core::source::Text;
+
 use super::{Changes, Class, Pairing, is_reworded};
-use crate::diagnostic::closest;
 use crate::emit::alerts::timing;
-use crate::model::{Alert, Catalog};
-use crate::source::Text;
 
 pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
     let mut alerts = Pairing::new(&old.alerts, &new.alerts, &[&|a, b| a.name == b.name]);
@@ -35,7 +36,7 @@ pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
 
 /// The alert that evcat adds is named after the catalog.
 pub fn compare_generated(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
-    let absence = [old, new].map(crate::emit::alerts::rules::absence_alert_name);
+    let absence = [old, new].map(|catalog| evcat_core::ident::absence_alert(&catalog.name));
     if !old.alerts.is_empty() && !new.alerts.is_empty() && absence[0] != absence[1] {
         let message =
             format!("The alert `{}` is now `{}`, after the catalog's name", absence[0], absence[1]);

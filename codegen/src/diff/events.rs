@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use evcat_core::diagnostic::closest;
+use evcat_core::model::{Catalog, Event, Variant};
+use evcat_core::source::Text;
+
 use super::{Changes, Class, Pairing, is_reworded, messages};
-use crate::diagnostic::closest;
-use crate::model::{Catalog, Event, Variant};
-use crate::source::Text;
 
 /// Something that a field selector or a rule can ask for.
 struct Facet {

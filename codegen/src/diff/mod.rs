@@ -8,12 +8,11 @@ pub mod report;
 
 use std::collections::BTreeSet;
 
+use evcat_core::diagnostic::Place;
+use evcat_core::model::Catalog;
 use serde::Serialize;
 
 pub use policy::Policy;
-
-use crate::diagnostic::Place;
-use crate::model::Catalog;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -114,7 +113,7 @@ fn prose(catalog: &Catalog) -> BTreeSet<String> {
         .chain(of_groups)
         .chain(nevers)
         .chain(silent);
-    all.map(|text| crate::emit::text::one_line(text)).collect()
+    all.map(|text| evcat_core::text::one_line(text)).collect()
 }
 
 /// The changes to one catalog.

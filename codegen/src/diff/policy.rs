@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::project::Diff;
+use evcat_core::read::values::items;
+
 use super::{Change, Class};
-use crate::diagnostic::{Code, Diagnostics};
-use crate::project::Diff;
-use crate::read::values::items;
 
 const OPTIONAL_CLASSES: [(&str, Class); 3] =
     [("attention", Class::Attention), ("code", Class::Code), ("message", Class::Message)];

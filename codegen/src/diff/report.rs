@@ -1,10 +1,11 @@
 //! Changes for people, for release notes and for CI.
 
+use evcat_core::diagnostic::{Code, Diagnostics, Severity};
+use evcat_core::text::{counted, one_line, sentence};
+use evcat_core::yaml::Yaml;
+
 use super::{Change, Class};
-use crate::diagnostic::{Code, Diagnostics, Severity, counted};
 use crate::emit::markdown::escape;
-use crate::emit::text::{one_line, sentence};
-use crate::emit::yaml::Yaml;
 
 impl Class {
     fn heading(self) -> &'static str {

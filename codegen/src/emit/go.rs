@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::text::{double_quoted, one_line, sentence, wrap};
-use super::{header, prose};
-use crate::ident;
-use crate::model::{CUT_MARK, Catalog, Event, MAX_MESSAGE_BYTES, ParamType, Segment, Variant};
-use crate::project::{GoRecorder, Options, with_name};
+use evcat_core::model::{
+    CUT_MARK, Catalog, Event, GoRecorder, MAX_MESSAGE_BYTES, ParamType, Segment, Variant,
+};
+use evcat_core::project::{Options, with_name};
+use evcat_core::text::{double_quoted, one_line, sentence, wrap};
+use evcat_core::{header, ident};
+
+use super::prose;
 
 const COMMENT_WIDTH: usize = 90;
 

@@ -1,11 +1,10 @@
 //! The resolved catalog as JSON.
 
+use evcat_core::header;
+use evcat_core::model::{Alert, Catalog, Event, Flow, Group, Link, NeverFires, Query, SilentKind};
+use evcat_core::read::FORMAT_VERSION;
+use evcat_core::source::Text;
 use serde::Serialize;
-
-use super::header;
-use crate::model::{Alert, Catalog, Event, Flow, Group, Link, NeverFires, Query, SilentKind};
-use crate::read::FORMAT_VERSION;
-use crate::source::Text;
 
 #[derive(Serialize)]
 struct Document<'a> {

@@ -1,6 +1,6 @@
 //! Commands that find events.
 
-use super::text::shell_word;
+use evcat_core::text::shell_word;
 
 pub fn watch_reason(reason: &str) -> String {
     watch(&[("reason", reason)])

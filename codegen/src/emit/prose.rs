@@ -1,8 +1,7 @@
 //! Short prose, such as a trigger: text in which only `code` and links are markup.
 
+use evcat_core::text::one_line;
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
-
-use super::text::one_line;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Piece {

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::paths;
+use evcat_core::source::SourceFile;
+use evcat_core::text::shell_word;
 use similar::TextDiff;
 
 use super::orphans::Orphan;
 use super::{Plan, place};
-use crate::diagnostic::{Code, Diagnostics};
-use crate::emit::text::shell_word;
-use crate::paths;
-use crate::source::SourceFile;
 
 const MAX_DIFF_LINES: usize = 12;
 const MAX_DIFF_COLUMNS: usize = 200;

@@ -9,14 +9,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub use write::{Applied, write_if_changed};
+use evcat_core::diagnostic::{Code, Diagnostics, Place};
+use evcat_core::model::{Catalog, Target};
+use evcat_core::project::{Destination, Project, with_name};
+use evcat_core::read::schema::Schema;
+use evcat_core::{Error, header, paths};
 
-use crate::diagnostic::{Code, Diagnostics, Place};
-use crate::emit::{Target, header, map_in_parallel};
-use crate::model::Catalog;
-use crate::project::{Destination, Project, with_name};
-use crate::read::schema::Schema;
-use crate::{Error, paths};
+use crate::emit::{self, map_in_parallel};
+
+pub use write::{Applied, write_if_changed};
 
 /// What a run covers.
 #[derive(Clone, Copy)]
@@ -70,8 +71,9 @@ impl Plan {
             optional.iter().filter(was_made).map(move |to| (catalog, to))
         });
         let jobs: Vec<_> = jobs.chain(asked_for).collect();
-        let texts =
-            map_in_parallel(&jobs, |(catalog, to)| to.target.render(catalog, &project.options));
+        let texts = map_in_parallel(&jobs, |(catalog, to)| {
+            emit::render(to.target, catalog, &project.options)
+        });
 
         let (mut plan, mut go_folders) = (Self::default(), std::collections::HashSet::new());
         for ((catalog, to), text) in jobs.into_iter().zip(texts) {

@@ -5,11 +5,11 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use evcat_core::model::Catalog;
+use evcat_core::project::{Destination, Project};
+use evcat_core::{header, paths};
+
 use super::{Plan, Scope, uniform};
-use crate::emit::header;
-use crate::model::Catalog;
-use crate::paths;
-use crate::project::{Destination, Project};
 
 /// Room for front matter before a header.
 const HEAD_BYTES: u64 = 16 << 10;

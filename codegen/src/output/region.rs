@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
+use evcat_core::Error;
+use evcat_core::diagnostic::Code;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::{File, Plan, place, read, uniform};
-use crate::Error;
-use crate::diagnostic::Code;
 
 /// A page as it will be saved. Outside its regions it is the same to the byte.
 pub struct Page {

@@ -1,11 +1,12 @@
 //! Writing, so that a reader sees the old file or the new one and never a part.
 
-use std::io::Write as _;
+use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
-use std::{fs, io, process};
+use std::{fs, process};
+
+use evcat_core::{Error, paths};
 
 use super::Plan;
-use crate::{Error, paths};
 
 /// What applying a plan did.
 pub struct Applied {

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::emit::yaml::Yaml;
-use evcat_codegen::read::decode::Required;
-use evcat_codegen::read::values::{List, Version, items};
-use evcat_codegen::source::Text;
-use evcat_codegen::{Error, keys, read};
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::read::decode::Required;
+use evcat_core::read::values::{List, Version, items};
+use evcat_core::source::Text;
+use evcat_core::yaml::Yaml;
+use evcat_core::{Error, keys, read};
 
 use super::Finding;
 

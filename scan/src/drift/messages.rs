@@ -1,7 +1,7 @@
 //! Whether the wording in the code is the wording in the catalog.
 
-use evcat_codegen::model::{Segment, Template, Variant};
-use evcat_codegen::source::Text;
+use evcat_core::model::{Segment, Template, Variant};
+use evcat_core::source::Text;
 
 use crate::{Message, Site};
 

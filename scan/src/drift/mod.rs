@@ -8,14 +8,14 @@ mod suppress;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use evcat_codegen::diagnostic::{Code, Diagnostic, Severity, closest};
-use evcat_codegen::model::{Catalog, Event, distinct};
-
-pub use baseline::Baseline;
-use messages::fits;
-pub(crate) use suppress::is_suppressed;
+use evcat_core::diagnostic::{Code, Diagnostic, Severity, closest};
+use evcat_core::model::{Catalog, Event, distinct};
 
 use crate::{Report, Site};
+use messages::fits;
+
+pub use baseline::Baseline;
+pub(crate) use suppress::is_suppressed;
 
 /// A disagreement, with what tells it from others when lines have moved.
 pub struct Finding {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::diagnostic::{Code, Diagnostic};
-use evcat_codegen::model::{Catalog, Event, Source};
-use evcat_codegen::paths;
-use evcat_codegen::source::Text;
+use evcat_core::diagnostic::{Code, Diagnostic};
+use evcat_core::model::{Catalog, Event, Source};
+use evcat_core::paths;
+use evcat_core::source::Text;
 use indexmap::IndexMap;
 
 use super::Comparison;

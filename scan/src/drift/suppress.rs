@@ -1,6 +1,6 @@
 //! `evcat:ignore` comments, in source or in a catalog.
 
-use evcat_codegen::diagnostic::{Code, Diagnostic};
+use evcat_core::diagnostic::{Code, Diagnostic};
 
 const MARK: &str = "evcat:ignore";
 

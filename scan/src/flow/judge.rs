@@ -1,6 +1,6 @@
 //! What one emission amounts to: events, a question for the callers, or a reason why it is unknown.
 
-use evcat_codegen::model::{EventType, Template};
+use evcat_core::model::{EventType, Template};
 
 use super::machine::Machine;
 use super::resolve::{Fork, Query, Trace};

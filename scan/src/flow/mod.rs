@@ -20,16 +20,16 @@ mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use evcat_codegen::model::Template;
+use evcat_core::model::Template;
 use rustc_hash::FxHashSet;
-
-pub use callers::Callers;
-pub use judge::Verdict;
-use machine::Machine;
-use sinks::{Carrier, Emission, GO_METHODS, RUST_METHODS};
 
 use crate::DeclaredWrapper;
 use crate::program::{FunctionId, Place, Program};
+use machine::Machine;
+use sinks::{Carrier, Emission, GO_METHODS, RUST_METHODS};
+
+pub use callers::Callers;
+pub use judge::Verdict;
 
 /// Steps for running one function, and again for judging each of its emissions.
 const FUEL: usize = 5_000_000;

@@ -1,7 +1,7 @@
 //! From the pieces of a message to a template, with each placeholder named after its argument.
 
-use evcat_codegen::ident;
-use evcat_codegen::model::{ParamType, Template};
+use evcat_core::ident;
+use evcat_core::model::{ParamType, Template};
 use heck::ToSnakeCase;
 
 use super::machine::Machine;

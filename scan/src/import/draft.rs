@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::model::{Duration, EventType};
-use evcat_codegen::source::Span;
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::model::{Duration, EventType};
+use evcat_core::source::Span;
 use indexmap::IndexMap;
 
 use crate::Message;

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use evcat_codegen::diagnostic::{Code, Diagnostics, Place};
-use evcat_codegen::model::{EventType, distinct};
-use evcat_codegen::source::SourceFile;
-use evcat_codegen::{ident, paths};
+use evcat_core::diagnostic::{Code, Diagnostics, Place};
+use evcat_core::model::{EventType, distinct};
+use evcat_core::source::SourceFile;
+use evcat_core::{ident, paths};
 use heck::ToKebabCase;
 use regex::Regex;
 

@@ -1,8 +1,8 @@
 //! Prose from the page, facts from the code, and a warning wherever the two disagree.
 
-use evcat_codegen::diagnostic::{Code, Diagnostic, Diagnostics, Severity, closest};
-use evcat_codegen::model::{TODO, distinct};
-use evcat_codegen::source::Span;
+use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics, Severity, closest};
+use evcat_core::model::{TODO, distinct};
+use evcat_core::source::Span;
 use indexmap::IndexMap;
 
 use super::draft::{Draft, Event, Group, Never, Variant};

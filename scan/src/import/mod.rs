@@ -19,9 +19,9 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::load::Loader;
-use evcat_codegen::source::SourceFile;
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::load::Loader;
+use evcat_core::source::SourceFile;
 
 use crate::Report;
 use draft::Draft;
@@ -89,6 +89,6 @@ fn with_lints_allowed(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Strin
 fn validate(text: &str) -> (Vec<usize>, Diagnostics) {
     let mut loader = Loader::default();
     let catalog = loader.catalog(Path::new("imported.yaml"), &SourceFile::new("<imported>", text));
-    let events = catalog.iter().flat_map(evcat_codegen::model::Catalog::events);
+    let events = catalog.iter().flat_map(evcat_core::model::Catalog::events);
     (events.map(|event| event.reason.span.range().start).collect(), loader.diagnostics)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use evcat_codegen::ident;
-use evcat_codegen::model::Template;
+use evcat_core::ident;
+use evcat_core::model::Template;
 
 use super::draft::{Draft, Variant};
 

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::emit::text::is_printable;
-use evcat_codegen::paths;
+use evcat_core::paths;
+use evcat_core::text::is_printable;
 use heck::ToTitleCase;
 
 use super::draft::{Draft, Event, Group, Source, Variant};

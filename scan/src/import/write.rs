@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use evcat_codegen::diagnostic::Code;
-use evcat_codegen::emit::text::is_printable;
-use evcat_codegen::emit::yaml::Yaml;
-use evcat_codegen::model::{ParamType, TODO};
+use evcat_core::diagnostic::Code;
+use evcat_core::model::{ParamType, TODO};
+use evcat_core::text::is_printable;
+use evcat_core::yaml::Yaml;
 
 use super::draft::{Alert, Draft, Event, Group, Query, Source, Variant};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::paths;
+use evcat_core::paths;
 use toml::{Table, Value};
 
 use super::read_text;

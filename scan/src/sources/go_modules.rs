@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::paths;
+use evcat_core::paths;
 use smol_str::format_smolstr;
 
 use super::read_text;

@@ -9,22 +9,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use evcat_codegen::diagnostic::Diagnostics;
-use evcat_codegen::emit::{self, header};
-use evcat_codegen::load::Loader;
-use evcat_codegen::model::Catalog;
-use evcat_codegen::read::encoding;
-use evcat_codegen::source::SourceFile;
-use evcat_codegen::{Error, paths, project};
+use evcat_codegen::emit;
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::load::Loader;
+use evcat_core::model::Catalog;
+use evcat_core::read::encoding;
+use evcat_core::source::SourceFile;
+use evcat_core::{Error, header, paths, project};
 use rayon::prelude::*;
 use smol_str::format_smolstr;
-
-pub use go_modules::UNNAMED_MODULE;
-pub use walk::language;
 
 use crate::ir::{Import, Included, Language, Module, Name, Position, Unit};
 use crate::lower::{self, SyntaxError};
 use crate::{Options, Progress, Skipped};
+
+pub use go_modules::UNNAMED_MODULE;
+pub use walk::language;
 
 pub struct File {
     pub path: PathBuf,

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use evcat_codegen::source::SourceFile;
-use evcat_codegen::{Error, paths};
+use evcat_core::source::SourceFile;
+use evcat_core::{Error, paths};
 use ignore::WalkBuilder;
 
 use crate::Skipped;

@@ -1,9 +1,9 @@
 //! An Alertmanager configuration: routes by severity, grouping by object, inhibition.
 
-use crate::emit::header;
-use crate::emit::yaml::Yaml;
-use crate::model::{Catalog, distinct};
-use crate::project::{Metrics, Options};
+use evcat_core::header;
+use evcat_core::model::{Catalog, distinct};
+use evcat_core::project::{Metrics, Options};
+use evcat_core::yaml::Yaml;
 
 const DEFAULT_RECEIVER: &str = "default";
 

@@ -6,7 +6,7 @@ pub mod resource;
 pub mod rules;
 pub mod rules_test;
 
-use crate::model::{Alert, Duration};
+use evcat_core::model::{Alert, Duration};
 
 /// When an alert fires, in words.
 pub fn timing(alert: &Alert) -> String {

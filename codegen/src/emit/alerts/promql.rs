@@ -1,9 +1,9 @@
 //! The expressions. docs-src/alerts.md says why `increase()` is not among them.
 
-use crate::emit::text::double_quoted;
-use crate::model::{Alert, Duration};
-use crate::project::Metrics;
-use crate::source::Text;
+use evcat_core::model::{Alert, Duration};
+use evcat_core::project::Metrics;
+use evcat_core::source::Text;
+use evcat_core::text::double_quoted;
 
 /// How far back an earlier sample is looked for: as long as the API server keeps an event.
 const MEMORY: &str = "1h";

@@ -1,10 +1,11 @@
 //! The rules as the Prometheus Operator's `PrometheusRule`.
 
+use evcat_core::header;
+use evcat_core::model::Catalog;
+use evcat_core::project::{Options, with_name};
+use evcat_core::yaml::Yaml;
+
 use super::{go_template_literal, rules};
-use crate::emit::header;
-use crate::emit::yaml::Yaml;
-use crate::model::Catalog;
-use crate::project::{Options, with_name};
 
 pub fn render(catalog: &Catalog, options: &Options) -> String {
     let resource = &options.resource;

@@ -1,11 +1,12 @@
 //! The Prometheus rule file.
 
+use evcat_core::model::{Alert, Catalog, Duration};
+use evcat_core::project::Options;
+use evcat_core::yaml::Yaml;
+use evcat_core::{header, ident};
+
 use super::{go_template_literal, promql};
-use crate::emit::yaml::Yaml;
-use crate::emit::{address, header};
-use crate::ident;
-use crate::model::{Alert, Catalog, Duration};
-use crate::project::Options;
+use crate::emit::address;
 
 /// Long enough for a rollout of the controller or the exporter.
 const ABSENCE_WAIT: Duration = Duration::from_secs(600);
@@ -31,10 +32,6 @@ pub fn groups(catalog: &Catalog, options: &Options) -> Yaml {
     Yaml::map([("groups", Yaml::List(vec![group]))])
 }
 
-pub fn absence_alert_name(catalog: &Catalog) -> String {
-    ident::for_reason(&(ident::pascal_case(&catalog.name) + "EventMetricsAbsent"))
-}
-
 impl Rule {
     pub fn for_alert(alert: &Alert, catalog: &Catalog, options: &Options) -> Self {
         let own_labels =
@@ -56,7 +53,7 @@ impl Rule {
     /// The alert that makes silence mean health. A catalog without alerts needs none.
     pub fn for_absence(catalog: &Catalog, options: &Options) -> Option<Self> {
         catalog.alerts.first()?;
-        let name = absence_alert_name(catalog);
+        let name = ident::absence_alert(&catalog.name);
         let (title, count) = (&catalog.title, &options.metrics.count);
         let summary = format!("The {title} event alerts cannot fire");
         let description = format!(
@@ -91,7 +88,7 @@ impl Rule {
 
 pub(super) fn alerted_controllers(catalog: &Catalog) -> Vec<&str> {
     let controllers = catalog.alerts.iter().flat_map(|alert| &alert.controllers);
-    crate::model::distinct(controllers.map(crate::source::Text::as_str))
+    evcat_core::model::distinct(controllers.map(evcat_core::source::Text::as_str))
 }
 
 fn runbook_url(

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use evcat_core::header;
+use evcat_core::model::{Alert, Catalog, Duration, Event, Target, distinct};
+use evcat_core::project::{Metrics, Options, with_name};
+use evcat_core::text::double_quoted;
+use evcat_core::yaml::Yaml;
+
 use super::rules::{Rule, alerted_controllers};
-use crate::emit::text::double_quoted;
-use crate::emit::yaml::Yaml;
-use crate::emit::{Target, header};
-use crate::model::{Alert, Catalog, Duration, Event, distinct};
-use crate::project::{Metrics, Options, with_name};
 
 /// How long after its window an alert has surely resolved.
 const SETTLING: u64 = 60;

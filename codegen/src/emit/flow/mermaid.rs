@@ -1,8 +1,9 @@
 //! The flow as a Mermaid flowchart.
 
+use evcat_core::model::{Catalog, EventType};
+use evcat_core::{header, text};
+
 use super::{Branch, NO_EVENT, Scope, scopes};
-use crate::emit::{header, text};
-use crate::model::{Catalog, EventType};
 
 const LABEL_WIDTH: usize = 36;
 const STYLES: [&str; 3] = [

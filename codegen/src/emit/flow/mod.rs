@@ -6,10 +6,11 @@ pub mod tree;
 
 use std::collections::HashMap;
 
+use evcat_core::model::{Catalog, EventType, Step};
+use evcat_core::source::Text;
+use evcat_core::text::one_line;
+
 use super::prose::plain;
-use super::text::one_line;
-use crate::model::{Catalog, EventType, Step};
-use crate::source::Text;
 
 /// What a branch without events ends in.
 const NO_EVENT: &str = "no event";

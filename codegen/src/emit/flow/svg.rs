@@ -3,12 +3,12 @@
 //! The font is monospaced so that widths are known without measuring. The picture paints its own
 //! background, because an image cannot know the colour of the page around it.
 
+use evcat_core::header;
+use evcat_core::model::{Catalog, EventType};
+use evcat_core::text::{wrap, xml_escaped};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Branch, NO_EVENT, Outcome, Scope, scopes};
-use crate::emit::header;
-use crate::emit::text::{wrap, xml_escaped};
-use crate::model::{Catalog, EventType};
 
 const STYLE: &str = include_str!("svg.css");
 const CHAR_WIDTH: usize = 8;

@@ -1,8 +1,9 @@
 //! The flow as a text tree.
 
+use evcat_core::header;
+use evcat_core::model::Catalog;
+
 use super::{Branch, NO_EVENT, Outcome, Scope, scopes};
-use crate::emit::header;
-use crate::model::Catalog;
 
 struct Line {
     text: String,

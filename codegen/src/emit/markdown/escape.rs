@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use evcat_core::text::{one_line, visible};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::emit::prose::{self, Piece, is_safe_url};
-use crate::emit::text::{one_line, visible};
 
 /// Literal text on one line. It is safe in a table cell too.
 pub fn text(text: &str) -> String {

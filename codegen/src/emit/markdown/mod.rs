@@ -3,15 +3,14 @@
 pub mod escape;
 pub mod view;
 
+use evcat_core::Error;
+use evcat_core::diagnostic::{Code, Diagnostics, Place};
+use evcat_core::model::{Catalog, Flavour};
+use evcat_core::project::{Options, with_name};
+use evcat_core::yaml::Yaml;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
-
-use super::yaml::Yaml;
-use crate::Error;
-use crate::diagnostic::{Code, Diagnostics, Place};
-use crate::model::Catalog;
-use crate::project::{Flavour, Options, with_name};
 
 macro_rules! built_in {
     ($($name:literal),*) => {
@@ -51,13 +50,13 @@ pub fn render(catalog: &Catalog, options: &Options) -> Result<String, Error> {
     if options.region.is_some() {
         let notice = format!(
             "evcat fills this region from the {} catalog.",
-            super::header::comment_safe(&catalog.name)
+            evcat_core::header::comment_safe(&catalog.name)
         );
         return Ok(format!(
             "{open} {notice} Change that and run `evcat generate`. {close}\n\n{body}\n"
         ));
     }
-    let header = super::header::sentence(catalog);
+    let header = evcat_core::header::sentence(catalog);
     Ok(format!("{}{open} {header} {close}\n\n{body}\n", front_matter(catalog, options)))
 }
 
@@ -84,7 +83,7 @@ fn body(catalog: &Catalog, options: &Options) -> Result<String, minijinja::Error
     templates.add_filter("block", escape::block);
     templates.add_filter("fenced", escape::fenced);
     templates.add_filter("link", escape::link);
-    templates.add_filter("sentence", super::text::sentence);
+    templates.add_filter("sentence", evcat_core::text::sentence);
     for (name, built_in) in TEMPLATES {
         templates
             .add_template(name, options.templates.get(name).map_or(*built_in, |file| &file.text))?;
@@ -110,4 +109,13 @@ fn diagnose(error: &minijinja::Error, options: &Options) -> Error {
         "`evcat template {name}` prints the built-in one, with the names it can use"
     ));
     diagnostics.into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_built_in_template_can_be_replaced() {
+        let names: Vec<_> = super::TEMPLATES.iter().map(|(name, _)| *name).collect();
+        assert_eq!(names, evcat_core::model::PAGE_TEMPLATES);
+    }
 }

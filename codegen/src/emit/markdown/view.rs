@@ -4,14 +4,16 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde::Serialize;
+use evcat_core::model::{self, Catalog, Diagram, EventType, Link, NeverFires, Runbook, SilentKind, Source, distinct};
+use evcat_core::project::{Options};
+use evcat_core::source::{Text};
+use evcat_core::{text, ident};
+use serde::{Serialize};
 
-use crate::emit::{address, alerts, flow, kubectl, text};
-use crate::model::{
-    self, Catalog, EventType, Link, NeverFires, Runbook, SilentKind, Source, distinct,
-};
-use crate::project::{Diagram, Options};
-use crate::source::Text;
+use crate::emit::{address, alerts, flow, kubectl};
+
+
+
 
 #[derive(Serialize)]
 pub struct Page<'a> {
@@ -167,7 +169,7 @@ impl<'a> Page<'a> {
             queries: queries(catalog, &controllers),
             alerts: catalog.alerts.iter().map(|alert| Alert::new(alert, anchors)).collect(),
             metrics: metrics.last_seen.iter().chain([&metrics.count]).map(String::as_str).collect(),
-            absence_alert: alerts::rules::absence_alert_name(catalog),
+            absence_alert: ident::absence_alert(&catalog.name),
             rules: alerts::rules::groups(catalog, options).to_document(),
             flow: match options.diagram {
                 Diagram::Text => Some(Flow { language: "text", text: flow::tree::body(catalog) }),

@@ -1,12 +1,12 @@
 //! Doc comments. A user's prose must not become a link, a tag, a list or a doctest.
 
+use evcat_core::model::Event;
+use evcat_core::text::{one_line, sentence};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::emit::markdown::escape::code_span;
 use crate::emit::prose::{Piece, pieces};
-use crate::emit::text::{one_line, sentence};
-use crate::model::Event;
 
 /// One doc line for each paragraph, with empty lines between.
 pub fn paragraphs(paragraphs: impl IntoIterator<Item = String>) -> TokenStream {

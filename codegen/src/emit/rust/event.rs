@@ -1,12 +1,13 @@
 //! `Event`: one variant for each message.
 
+use evcat_core::ident;
+use evcat_core::model::{Catalog, Event, Param, ParamType, Variant};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::docs;
 use super::format::{File, List};
-use super::{docs, enum_lints, table_lints, variant_token};
-use crate::ident;
-use crate::model::{Catalog, Event, Param, ParamType, Variant};
+use super::tokens::{enum_lints, name_token, table_lints, variant_token};
 
 pub type Message<'a> = (&'a Event, &'a Variant);
 
@@ -75,9 +76,9 @@ fn write_formatting(messages: &[Message<'_>], marker_arm: Option<&TokenStream>, 
     // No field can be named with a leading underscore, so this name is always free.
     let is_taken = messages.iter().flat_map(|(_, v)| &v.params).any(|param| field(param) == "f");
     let name = if is_taken || messages.is_empty() { "__f" } else { "f" };
-    let f = ident::rust_token(name);
-    let arms = file
-        .list(List::Arms, messages, |(_, variant)| rendering(variant, &ident::rust_token(name)));
+    let f = name_token(name);
+    let arms =
+        file.list(List::Arms, messages, |(_, variant)| rendering(variant, &name_token(name)));
     let table_lints = table_lints();
     file.item(&quote! {
         #table_lints
@@ -114,7 +115,7 @@ pub fn pattern(variant: &Variant) -> TokenStream {
 }
 
 fn field(param: &Param) -> Ident {
-    ident::rust_token(&ident::rust_field(&param.name))
+    name_token(&ident::rust_field(&param.name))
 }
 
 fn declaration((event, variant): &Message<'_>) -> TokenStream {

@@ -1,10 +1,11 @@
 //! `Reason` and its conversions.
 
+use evcat_core::model::Catalog;
 use quote::quote;
 
+use super::docs;
 use super::format::{File, List};
-use super::{display_as_str, docs, enum_lints, table_lints, variant_token};
-use crate::model::Catalog;
+use super::tokens::{display_as_str, enum_lints, table_lints, variant_token};
 
 pub fn write(catalog: &Catalog, file: &mut File) {
     let events: Vec<_> = catalog.events().collect();

@@ -1,13 +1,13 @@
 //! The trait that lets evcat-runtime's recorder take the events.
 
+use evcat_core::model::Catalog;
+use evcat_core::source::Text;
 use proc_macro2::Literal;
 use quote::{format_ident, quote};
 
 use super::event::{marker_arm, pattern};
 use super::format::{File, List};
-use super::table_lints;
-use crate::model::Catalog;
-use crate::source::Text;
+use super::tokens::table_lints;
 
 pub fn write(catalog: &Catalog, file: &mut File) {
     let messages: Vec<_> = catalog.variants().enumerate().collect();

@@ -1,7 +1,7 @@
 //! What a table is about, what its columns hold, and what its cells say.
 
-use evcat_codegen::emit::text::is_printable;
-use evcat_codegen::model::{EventType, MAX_REASON_BYTES};
+use evcat_core::model::{EventType, MAX_REASON_BYTES};
+use evcat_core::text::is_printable;
 
 use super::grid::Row;
 use super::inline::Inline;
@@ -152,7 +152,7 @@ pub fn types_in(text: &str) -> Vec<EventType> {
     let types = TYPE
         .captures_iter(text)
         .map(|found| found.get(1).map_or(EventType::Warning, |_| EventType::Normal));
-    evcat_codegen::model::distinct(types)
+    evcat_core::model::distinct(types)
 }
 
 /// The names in a cell, or `None` if any part of it is not one.

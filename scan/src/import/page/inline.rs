@@ -1,7 +1,7 @@
 //! The text of a cell or a heading, without the markup that a catalog has no use for.
 
 use evcat_codegen::emit::markdown::escape::code_span;
-use evcat_codegen::emit::text::one_line;
+use evcat_core::text::one_line;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 pattern!(TAG, r"^</?([A-Za-z][\w-]*)");

@@ -10,9 +10,9 @@ mod rows;
 
 use std::sync::Arc;
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
 use evcat_codegen::emit::markdown::escape::fenced;
-use evcat_codegen::source::SourceFile;
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::source::SourceFile;
 use indexmap::IndexMap;
 
 use super::draft::Draft;

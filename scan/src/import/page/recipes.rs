@@ -1,10 +1,10 @@
 //! Blocks of code that are kubectl recipes or alert rules.
 
-use evcat_codegen::diagnostic::{Code, Diagnostics};
-use evcat_codegen::emit::text::is_printable;
-use evcat_codegen::model::{Duration, distinct};
-use evcat_codegen::read::yaml::{self, Node};
-use evcat_codegen::source::SourceFile;
+use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::model::{Duration, distinct};
+use evcat_core::source::SourceFile;
+use evcat_core::text::is_printable;
+use evcat_core::yaml::{self, Node};
 use indexmap::IndexMap;
 
 use super::Reader;

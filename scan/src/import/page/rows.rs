@@ -1,7 +1,7 @@
 //! Turns the rows of a table into events.
 
-use evcat_codegen::diagnostic::Code;
-use evcat_codegen::model::EventType;
+use evcat_core::diagnostic::Code;
+use evcat_core::model::EventType;
 
 use super::columns::{Columns, Role, Subject, names_in, types_in};
 use super::grid::Row;
@@ -73,7 +73,7 @@ impl Reader<'_> {
         if *subject == Subject::Never
             || trigger.as_ref().is_some_and(|text| NEVER_ROW.is_match(text))
         {
-            let why = trigger.unwrap_or_else(|| evcat_codegen::model::TODO.to_owned());
+            let why = trigger.unwrap_or_else(|| evcat_core::model::TODO.to_owned());
             for reason in reasons {
                 self.draft.never.insert(reason, Never { why: why.clone(), span: span.clone() });
             }
@@ -198,8 +198,7 @@ fn add_variants(
 }
 
 fn kinds_in(cell: &Inline) -> Option<Vec<String>> {
-    names_in(cell)
-        .filter(|kinds| kinds.iter().all(|kind| evcat_codegen::ident::is_pascal_case(kind)))
+    names_in(cell).filter(|kinds| kinds.iter().all(|kind| evcat_core::ident::is_pascal_case(kind)))
 }
 
 fn examples_in(cell: &Inline) -> Vec<String> {

@@ -1,0 +1,109 @@
+//! Names that the API server, Prometheus or the file system must accept.
+
+use super::repeats;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::model::{Catalog, Flow, MAX_REASON_BYTES};
+use crate::source::Text;
+use crate::text::is_printable;
+
+pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
+    let mut invalid = |name: &Text, what: &str, help: &str| {
+        diagnostics
+            .report(Code::InvalidName, name, format!("`{name}` cannot be {what}"))
+            .help(help);
+    };
+    if !is_file_name(&catalog.name) {
+        let help = "it names a folder; set `name` to something like `widget`";
+        invalid(&catalog.name, "a catalog's name", help);
+    }
+    let variants = || catalog.variants().map(|(_, variant)| variant);
+    for kind in catalog.kinds.iter().chain(variants().flat_map(|variant| &variant.kinds)) {
+        if !is_kind(kind) {
+            invalid(kind, "a kind", "write the object's `kind` alone, such as `Deployment`");
+        }
+    }
+    for action in variants().map(|variant| &variant.action) {
+        if action.trim().is_empty() || action.len() > MAX_REASON_BYTES {
+            invalid(action, "an action", "the API server takes 1 to 128 bytes");
+        }
+    }
+    for name in catalog.alerts.iter().flat_map(|alert| [&alert.name, &alert.severity]) {
+        if name.trim().is_empty() || !name.chars().all(is_printable) || name.contains("{{") {
+            invalid(name, "an alert's name or severity", "write one line of plain text");
+        }
+    }
+    let reserved = crate::ident::absence_alert(&catalog.name);
+    for alert in catalog.alerts.iter().filter(|alert| *alert.name == reserved) {
+        invalid(
+            &alert.name,
+            "an alert's name",
+            "evcat generates an alert of this name; choose another",
+        );
+    }
+    check_controllers(catalog, diagnostics);
+
+    let steps: Vec<_> = catalog.flows.iter().flat_map(Flow::all_steps).collect();
+    let groups = repeats(catalog.groups.iter().map(|group| (&*group.name, &group.name)));
+    let mut steps = repeats(steps.iter().map(|step| (&*step.name, &step.name)));
+    // Without a flow the groups are the steps, and one report is enough.
+    steps.retain(|step| !groups.contains(step));
+    let alerts = repeats(catalog.alerts.iter().map(|alert| (&*alert.name, &alert.name)));
+    for (what, repeated) in [("groups", groups), ("steps", steps), ("alerts", alerts)] {
+        for (first, again) in repeated {
+            diagnostics
+                .report(Code::DuplicateName, again, format!("two {what} are named `{again}`"))
+                .related(&first.span, "the other one")
+                .help("merge them, or give one another `name`");
+        }
+    }
+}
+
+fn check_controllers(catalog: &Catalog, diagnostics: &mut Diagnostics) {
+    let checked = catalog.variants().filter(|(_, v)| !v.allowed.contains(&Code::ControllerName));
+    let without_events = catalog.events().next().is_none().then_some(&catalog.controller);
+    for name in checked.map(|(_, variant)| &variant.controller).chain(without_events) {
+        if !is_qualified_name(name) {
+            diagnostics
+                .report(Code::ControllerName, name, format!("`{name}` is not a controller name"))
+                .note("it takes an optional DNS prefix and `/`, then up to 63 of A-Z a-z 0-9 - _ .")
+                .help("write something like `widget-controller` or `example.org/widget`");
+        }
+    }
+}
+
+/// Kubernetes' rule for a qualified name, which `reportingController` must be.
+fn is_qualified_name(text: &str) -> bool {
+    let is_word = |word: &str, inner: &str| {
+        let is_edge = |c: char| c.is_ascii_alphanumeric();
+        word.starts_with(is_edge)
+            && word.ends_with(is_edge)
+            && word.chars().all(|c| is_edge(c) || inner.contains(c))
+    };
+    let is_subdomain = |prefix: &str| {
+        prefix.len() <= 253
+            && !prefix.contains(|c: char| c.is_ascii_uppercase())
+            && prefix.split('.').all(|label| is_word(label, "-"))
+    };
+    let (prefix, name) = text.split_once('/').map_or((None, text), |(a, b)| (Some(a), b));
+    prefix.is_none_or(is_subdomain) && name.len() <= 63 && is_word(name, "-_.")
+}
+
+fn is_kind(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+fn is_file_name(text: &str) -> bool {
+    !text.trim_matches(['.', ' ']).is_empty()
+        && text.len() <= 200
+        && text.chars().all(|c| is_printable(c) && !r#"/\<>:"|?*{}"#.contains(c))
+}
+
+pub fn is_label_name(text: &str) -> bool {
+    is_metric_name(text) && !text.contains(':') && !text.starts_with("__")
+}
+
+pub fn is_metric_name(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == ':')
+}

@@ -1,0 +1,126 @@
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::alert::Alert;
+use super::distinct::distinct;
+use super::event::{Event, Variant};
+use crate::source::Text;
+
+/// Starts text that a person has still to write.
+pub const TODO: &str = "TODO";
+
+#[derive(Debug)]
+pub struct Catalog {
+    pub name: Text,
+    pub title: Text,
+    pub controller: Text,
+    pub kinds: Vec<Text>,
+    pub description: Option<Text>,
+    pub conventions: Vec<Text>,
+    pub standard_conventions: bool,
+    pub links: Vec<Link>,
+    pub silent: Vec<SilentKind>,
+    pub never: Vec<NeverFires>,
+    pub groups: Vec<Group>,
+    pub flows: Vec<Flow>,
+    pub queries: Vec<Query>,
+    pub alerts: Vec<Alert>,
+}
+
+impl Catalog {
+    /// Its file, as diagnostics show it.
+    pub fn file(&self) -> &str {
+        // Unlike the name, the controller is always written there.
+        &self.controller.span.file.path
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = &Event> + Clone {
+        self.groups.iter().flat_map(|group| &group.events)
+    }
+
+    /// Every message, with its event.
+    pub fn variants(&self) -> impl Iterator<Item = (&Event, &Variant)> + Clone {
+        self.events().flat_map(|event| event.variants.iter().map(move |variant| (event, variant)))
+    }
+
+    pub fn events_by_reason(&self) -> HashMap<&str, &Event> {
+        self.events().map(|event| (event.reason.as_str(), event)).collect()
+    }
+
+    /// The controllers that report the events; the catalog's own if there are no events.
+    pub fn controllers(&self) -> Vec<&str> {
+        let reporting = distinct(self.variants().map(|(_, variant)| variant.controller.as_str()));
+        if reporting.is_empty() { vec![&self.controller] } else { reporting }
+    }
+
+    pub fn alerts_on<'a>(&'a self, reason: &'a Text) -> impl Iterator<Item = &'a Alert> {
+        self.alerts.iter().filter(move |alert| alert.reasons.contains(reason))
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Link {
+    pub title: Text,
+    pub url: Text,
+}
+
+/// A kind whose controller emits nothing.
+#[derive(Debug, Serialize)]
+pub struct SilentKind {
+    pub kind: Text,
+    pub why: Text,
+}
+
+/// A reason that a reader may look for in vain.
+#[derive(Debug, Serialize)]
+pub struct NeverFires {
+    pub reason: Text,
+    pub why: Text,
+    /// The shared group that it was excepted from.
+    pub group: Option<Text>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Group {
+    pub name: Text,
+    pub description: Option<Text>,
+    pub notes: Vec<Text>,
+    /// The name in the shared file that the group comes from, which is where that file is too.
+    pub shared: Option<Text>,
+    #[serde(skip)]
+    pub events: Vec<Event>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Flow {
+    pub entry: Text,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    pub name: Text,
+    pub when: Option<Text>,
+    pub silent: Vec<Text>,
+    pub steps: Vec<Step>,
+}
+
+impl Flow {
+    /// Every step, parents before their children.
+    pub fn all_steps(&self) -> Vec<&Step> {
+        let mut found = Vec::new();
+        let mut pending: Vec<_> = self.steps.iter().rev().collect();
+        while let Some(step) = pending.pop() {
+            found.push(step);
+            pending.extend(step.steps.iter().rev());
+        }
+        found
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Query {
+    pub title: Text,
+    pub reasons: Vec<Text>,
+}

@@ -1,0 +1,136 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::template::Template;
+use crate::diagnostic::Code;
+use crate::source::Text;
+
+#[derive(Debug, Serialize)]
+pub struct Event {
+    pub reason: Text,
+    /// The reason's name in code, before any language's escaping.
+    pub ident: Text,
+    pub trigger: Text,
+    pub condition: Option<Text>,
+    pub since: Option<Text>,
+    pub deprecated: Option<Deprecation>,
+    /// One for each message. An event without `variants` has one, with no name.
+    pub variants: Vec<Variant>,
+    #[serde(skip)]
+    pub allowed: Vec<Code>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Variant {
+    pub name: Option<Text>,
+    pub ident: Text,
+    pub controller: Text,
+    #[serde(rename = "type")]
+    pub event_type: EventType,
+    pub kinds: Vec<Text>,
+    pub action: Text,
+    pub trigger: Text,
+    pub when: Text,
+    pub gate: Option<Text>,
+    pub steps: Vec<Text>,
+    pub sources: Vec<Source>,
+    /// As written. `None` when the text is free.
+    pub message: Option<Text>,
+    /// `{message}` when the text is free.
+    #[serde(skip)]
+    pub template: Template,
+    /// In the order that the message first uses them.
+    pub params: Vec<Param>,
+    pub example: Text,
+    #[serde(skip)]
+    pub allowed: Vec<Code>,
+}
+
+impl Variant {
+    pub fn param(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| param.name == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum EventType {
+    Normal,
+    Warning,
+}
+
+impl EventType {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Normal => "Normal",
+            Self::Warning => "Warning",
+        }
+    }
+}
+
+impl fmt::Display for EventType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Param {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub value_type: ParamType,
+    pub example: Option<Text>,
+    pub description: Option<Text>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ParamType {
+    #[default]
+    String,
+    Int,
+    Error,
+}
+
+impl ParamType {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::String => "string",
+            Self::Int => "int",
+            Self::Error => "error",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Source {
+    pub function: Option<Text>,
+    pub file: Option<Text>,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<&str> = self.function.iter().chain(&self.file).map(Text::as_str).collect();
+        f.write_str(&parts.join(" in "))
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Deprecation {
+    pub since: Option<Text>,
+    pub replaced_by: Option<Text>,
+    pub note: Option<Text>,
+}
+
+/// The notice as sentences, such as "Since 1.4. Use `RolloutFailed` instead."
+impl fmt::Display for Deprecation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let since = self.since.iter().map(|since| format!("Since {since}."));
+        let instead = self.replaced_by.iter().map(|reason| format!("Use `{reason}` instead."));
+        let note = self.note.iter().map(|note| crate::text::sentence(note));
+        match since.chain(instead).chain(note).collect::<Vec<_>>().join(" ") {
+            nothing if nothing.is_empty() => f.write_str("This reason is going away."),
+            notice => f.write_str(&notice),
+        }
+    }
+}

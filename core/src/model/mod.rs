@@ -1,0 +1,23 @@
+//! A catalog with everything resolved: the only thing that emitters see.
+//!
+//! Its serialised form is the `json` output, so field names here are public.
+
+mod alert;
+mod catalog;
+mod distinct;
+mod duration;
+mod event;
+mod limits;
+mod matching;
+mod target;
+mod template;
+
+pub use alert::{Alert, Runbook};
+pub use catalog::{Catalog, Flow, Group, Link, NeverFires, Query, SilentKind, Step, TODO};
+pub use distinct::distinct;
+pub use duration::Duration;
+pub use event::{Deprecation, Event, EventType, Param, ParamType, Source, Variant};
+pub use limits::{MAX_MESSAGE_BYTES, MAX_REASON_BYTES};
+pub use matching::{CUT_MARK, MessageMatch};
+pub use target::{Diagram, Flavour, GoRecorder, PAGE_TEMPLATES, Target};
+pub use template::{Segment, Template, TemplateError};

@@ -1,0 +1,129 @@
+//! What the project file tells the emitters.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::{fs, io};
+
+use super::Metrics;
+use crate::diagnostic::Code;
+use crate::load::Loader;
+use crate::model::{Diagram, Flavour, GoRecorder, PAGE_TEMPLATES};
+use crate::read::project as written;
+use crate::read::values::{TextOr, entries};
+use crate::source::{SourceFile, Text};
+use crate::yaml::Node;
+use crate::{ident, paths};
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub rust_runtime: bool,
+    pub go_package: Option<Text>,
+    pub go_recorder: GoRecorder,
+    pub region: Option<Text>,
+    pub front_matter: Vec<(Text, Node)>,
+    pub diagram: Diagram,
+    pub flavour: Flavour,
+    /// The user's replacements for built-in templates.
+    pub templates: BTreeMap<&'static str, Arc<SourceFile>>,
+    pub metrics: Metrics,
+    pub site_url: Option<Text>,
+    /// Where the rules are from their test, when not beside it under the usual name.
+    pub rules_file: Option<String>,
+    pub resource: Resource,
+    pub receivers: Vec<(Text, Vec<(Text, Node)>)>,
+}
+
+/// The metadata of the `PrometheusRule`.
+#[derive(Clone, Default)]
+pub struct Resource {
+    pub name: Option<Text>,
+    pub namespace: Option<Text>,
+    pub labels: Vec<(Text, Text)>,
+    pub is_helm_template: bool,
+}
+
+impl Options {
+    pub(super) fn from_written(file: &written::Project, root: &Path, loader: &mut Loader) -> Self {
+        let mut options = Self {
+            site_url: file.site.as_ref().and_then(|site| site.url.clone()),
+            ..Self::default()
+        };
+        if let Some(metrics) = &file.metrics {
+            options.metrics = Metrics::from_written(metrics, &mut loader.diagnostics);
+        }
+        if let Some(outputs) = &file.outputs {
+            options.take_from(outputs);
+        }
+        if let Some(package) = options.go_package.as_ref()
+            && !ident::is_go_package(&super::with_name(package, "name"))
+        {
+            loader
+                .diagnostics
+                .report(Code::InvalidName, package, format!("`{package}` is not a Go package name"))
+                .help("use a lower-case word, such as `events`");
+        }
+        if let Some(dir) = &file.templates
+            && let Err(error) = options.read_templates(&paths::resolve(root, dir), dir, loader)
+        {
+            loader
+                .diagnostics
+                .report(Code::UnreadableFile, dir, format!("cannot read the templates: {error}"))
+                .help("name a folder, relative to this file");
+        }
+        options
+    }
+
+    fn take_from(&mut self, outputs: &written::Outputs) {
+        if let Some(TextOr::Record(rust)) = &outputs.rust {
+            self.rust_runtime = rust.runtime.unwrap_or_default();
+        }
+        if let Some(TextOr::Record(go)) = &outputs.go {
+            self.go_package.clone_from(&go.package);
+            self.go_recorder = go.recorder.unwrap_or_default();
+        }
+        let (page, flavour) = match &outputs.markdown {
+            Some(TextOr::Text(path)) => (Some(path), None),
+            Some(TextOr::Record(markdown)) => (markdown.output.path.as_ref(), markdown.flavour),
+            None => (None, None),
+        };
+        let is_mdx =
+            page.is_some_and(|path| Path::new(&**path).extension().is_some_and(|end| end == "mdx"));
+        self.flavour = flavour.or(is_mdx.then_some(Flavour::Mdx)).unwrap_or_default();
+        if let Some(TextOr::Record(markdown)) = &outputs.markdown {
+            self.region.clone_from(&markdown.region);
+            self.front_matter = entries(markdown.front_matter.as_ref()).to_vec();
+            self.diagram = markdown.diagram.unwrap_or_default();
+        }
+        if let Some(TextOr::Record(resource)) = &outputs.prometheus_rule {
+            self.resource = Resource {
+                name: resource.name.clone(),
+                namespace: resource.namespace.clone(),
+                labels: entries(resource.labels.as_ref()).to_vec(),
+                is_helm_template: resource.helm.unwrap_or_default(),
+            };
+        }
+        if let Some(TextOr::Record(alertmanager)) = &outputs.alertmanager {
+            let receivers = entries(alertmanager.receivers.as_ref()).iter();
+            self.receivers = receivers.map(|(name, keys)| (name.clone(), keys.0.clone())).collect();
+        }
+    }
+
+    fn read_templates(&mut self, dir: &Path, blame: &Text, loader: &mut Loader) -> io::Result<()> {
+        let names = || PAGE_TEMPLATES.iter().map(|name| -> &str { name });
+        for entry in fs::read_dir(dir)? {
+            let path = entry?.path();
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+            if let Some(name) = PAGE_TEMPLATES.iter().find(|name| **name == file_name) {
+                self.templates.extend(loader.read(&path)?.map(|file| (*name, file)));
+            } else if !file_name.starts_with('.')
+                && (file_name.ends_with("j2") || names().any(|name| name.starts_with(&*file_name)))
+            {
+                let problem = format!("{} replaces no built-in template", paths::display(&path));
+                let name = blame.derive(&*file_name);
+                loader.diagnostics.report_unknown(Code::Template, &name, problem, names());
+            }
+        }
+        Ok(())
+    }
+}

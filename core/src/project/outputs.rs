@@ -1,0 +1,166 @@
+//! Where each output goes.
+
+use std::path::{Path, PathBuf};
+
+use super::Project;
+use crate::diagnostic::{Code, Diagnostics, Place};
+use crate::model::Target;
+use crate::read::project::{Output, Outputs};
+use crate::read::values::TextOr;
+use crate::source::Text;
+use crate::{Error, paths};
+
+const NAME: &str = "{name}";
+
+/// A target and the place of its file.
+#[derive(Clone)]
+pub struct Destination {
+    pub target: Target,
+    base: PathBuf,
+    /// Relative to `base`, with `{name}` for the catalog's name.
+    pattern: String,
+    written: Option<Text>,
+}
+
+/// Fills a pattern from the project file with a catalog's name.
+pub fn with_name(pattern: &str, name: &str) -> String {
+    pattern.replace(NAME, name)
+}
+
+impl Destination {
+    fn usual(target: Target, out_dir: &Path) -> Self {
+        let pattern = format!("{NAME}/{}", target.file_name());
+        Self { target, base: out_dir.to_owned(), pattern, written: None }
+    }
+
+    pub fn path(&self, catalog_name: &str) -> PathBuf {
+        paths::absolute(&paths::resolve(&self.base, &with_name(&self.pattern, catalog_name)))
+    }
+
+    /// The files that exist here for any catalog name.
+    pub fn existing(&self) -> Vec<PathBuf> {
+        // No path holds a NUL, so it can stand for the name while the rest is escaped.
+        let pattern = glob::Pattern::escape(&self.path("\0").to_string_lossy()).replace('\0', "*");
+        glob::glob(&pattern).into_iter().flatten().flatten().collect()
+    }
+
+    /// What to blame for a problem with this destination.
+    pub fn place(&self, path: &Path) -> Place {
+        self.written.as_ref().map_or_else(|| Place::File(paths::display(path)), Place::from)
+    }
+}
+
+impl Project {
+    /// Sends whole files to `dir/<name>/`, whatever the project file says.
+    pub fn redirect(&mut self, dir: &Path) {
+        dir.clone_into(&mut self.out_dir);
+        self.schema_dir = None;
+        self.options.region = None;
+        self.options.rules_file = None;
+        for destination in self.listed_outputs.iter_mut().flatten() {
+            *destination = Destination::usual(destination.target, dir);
+        }
+        self.is_redirected = true;
+    }
+
+    /// The project's outputs, or `only` some.
+    pub fn destinations(&self, only: &[Target]) -> Result<Vec<Destination>, Error> {
+        let usual = |target: &Target| Destination::usual(*target, &self.out_dir);
+        let listed = self.listed_outputs.as_ref();
+        if only.is_empty() {
+            let defaults = Target::ALL.iter().filter(|target| target.is_default());
+            return Ok(listed.cloned().unwrap_or_else(|| defaults.map(usual).collect()));
+        }
+        let pick = |target: &Target| match listed.filter(|_| !self.is_redirected) {
+            None => Ok(usual(target)),
+            Some(listed) => listed.iter().find(|d| d.target == *target).cloned().ok_or_else(|| {
+                let cure = "add it under `outputs`, or pass `--out DIR`";
+                Error::usage(format!("the project file has no `{}` output; {cure}", target.name()))
+            }),
+        };
+        Target::ALL.iter().filter(|target| only.contains(target)).map(pick).collect()
+    }
+
+    /// Where outputs go when the project file does not say.
+    pub fn usual_destinations(&self) -> impl Iterator<Item = Destination> {
+        Target::ALL.iter().map(|target| Destination::usual(*target, &self.out_dir))
+    }
+
+    pub fn contains(&self, path: &Path) -> bool {
+        [&self.root, &self.out_dir].iter().any(|folder| path.starts_with(paths::absolute(folder)))
+    }
+
+    /// Whether the outputs that the project file lists are the only ones there may be.
+    pub fn lists_outputs(&self) -> bool {
+        self.listed_outputs.is_some() && !self.is_redirected
+    }
+}
+
+pub(super) fn listed(outputs: &Outputs, root: &Path) -> Vec<Destination> {
+    fn path<T>(entry: Option<&TextOr<T>>, output: fn(&T) -> &Output) -> Option<Output> {
+        let path = match entry? {
+            TextOr::Text(path) => Some(path.clone()),
+            TextOr::Record(record) => output(record).path.clone(),
+        };
+        Some(Output { path })
+    }
+    let destination = |&target: &Target| {
+        let output = match target {
+            Target::Rust => path(outputs.rust.as_ref(), |o| &o.output),
+            Target::Go => path(outputs.go.as_ref(), |o| &o.output),
+            Target::Markdown => path(outputs.markdown.as_ref(), |o| &o.output),
+            Target::Rules => path(outputs.rules.as_ref(), |o| o),
+            Target::RulesTest => path(outputs.rules_test.as_ref(), |o| o),
+            Target::PrometheusRule => path(outputs.prometheus_rule.as_ref(), |o| &o.output),
+            Target::Alertmanager => path(outputs.alertmanager.as_ref(), |o| &o.output),
+            Target::FlowText => path(outputs.flow_text.as_ref(), |o| o),
+            Target::FlowMermaid => path(outputs.flow_mermaid.as_ref(), |o| o),
+            Target::FlowSvg => path(outputs.flow_svg.as_ref(), |o| o),
+            Target::Json => path(outputs.json.as_ref(), |o| o),
+        }?;
+        Some(output.path.map_or_else(
+            || Destination::usual(target, &root.join("generated")),
+            |path| Destination {
+                target,
+                base: root.to_owned(),
+                pattern: path.to_string(),
+                written: Some(path),
+            },
+        ))
+    };
+    Target::ALL.iter().filter_map(destination).collect()
+}
+
+pub(super) fn check_paths(listed: &[Destination], diagnostics: &mut Diagnostics) {
+    for (destination, path) in listed.iter().filter_map(|each| Some((each, each.written.as_ref()?)))
+    {
+        if with_name(path, "").contains(['{', '}']) {
+            let problem = format!("`{path}` has a placeholder that means nothing");
+            diagnostics.report(Code::InvalidValue, path, problem).help("the only one is `{name}`");
+        } else if path.is_empty() || path.ends_with(['/', '\\']) {
+            let help = format!("name the file, such as `{path}{}`", destination.target.file_name());
+            diagnostics
+                .report(Code::InvalidValue, path, "an output is a file, not a folder")
+                .help(help);
+        }
+    }
+}
+
+/// The pattern of the rules' path as seen from their test, which is how promtool looks for them.
+pub(super) fn rules_file(listed: &[Destination], diagnostics: &mut Diagnostics) -> Option<String> {
+    let find = |target| listed.iter().find(|destination| destination.target == target);
+    let test = find(Target::RulesTest)?;
+    let test_path = test.path(NAME);
+    let Some(rules) = find(Target::Rules) else {
+        diagnostics
+            .report(
+                Code::MissingKey,
+                test.place(&test_path),
+                "`rules-test` needs the `rules` output",
+            )
+            .help("add `rules: generated/{name}/rules.yaml`");
+        return None;
+    };
+    let relative = paths::relative(&rules.path(NAME), paths::folder_of(&test_path))?;
+    Some(paths::with_slashes(&relative))
+}

@@ -1,0 +1,47 @@
+//! YAML as a tree with positions. Aliases and merge keys are resolved; scalars stay text.
+
+use std::sync::Arc;
+
+use crate::source::{Span, Text};
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Scalar {
+        text: Text,
+        is_plain: bool,
+    },
+    List(Span, Arc<[Node]>),
+    Map(Span, Arc<[(Text, Node)]>),
+    /// A value whose problem is already reported.
+    Damaged(Span),
+}
+
+impl Node {
+    pub fn span(&self) -> &Span {
+        match self {
+            Self::Scalar { text, .. } => &text.span,
+            Self::List(span, _) | Self::Map(span, _) | Self::Damaged(span) => span,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&Text> {
+        match self {
+            Self::Scalar { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let Self::Map(_, entries) = self else { return None };
+        entries.iter().find(|(name, _)| name.as_str() == key).map(|(_, value)| value)
+    }
+
+    /// Nothing was written, as in `key:`.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Scalar { text, is_plain: true } if text.is_empty())
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Scalar { text, is_plain: true } if matches!(&**text, "" | "~" | "null"))
+    }
+}

@@ -1,0 +1,162 @@
+//! Writes YAML in one fixed style. A library's style may change in any release, and that is drift.
+
+use std::borrow::Cow;
+
+use super::node::Node;
+use crate::source::Text;
+use crate::text::{double_quoted, is_printable};
+
+/// Words that some YAML reader takes for a boolean or a null.
+const RESERVED: &[&str] = &["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+const MAX_INLINE_LIST: usize = 100;
+
+#[derive(Clone)]
+pub enum Yaml {
+    /// A string, quoted if it needs to be.
+    Text(String),
+    /// A number, a duration or anything else that is written as it is.
+    Bare(String),
+    /// Lines of printable text, the first of them not indented.
+    Block(String),
+    List(Vec<Yaml>),
+    Map(Vec<(String, Yaml)>),
+}
+
+impl Yaml {
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn bare(value: impl std::fmt::Display) -> Self {
+        Self::Bare(value.to_string())
+    }
+
+    pub fn map<K: Into<String>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
+        Self::Map(entries.into_iter().map(|(key, value)| (key.into(), value)).collect())
+    }
+
+    pub fn text_map<K: Into<String>, V: Into<String>>(
+        entries: impl IntoIterator<Item = (K, V)>,
+    ) -> Self {
+        Self::map(entries.into_iter().map(|(key, value)| (key, Self::text(value))))
+    }
+
+    pub fn texts<T: Into<String>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::List(items.into_iter().map(Self::text).collect())
+    }
+
+    /// A user's own YAML, with `fill` applied to each scalar.
+    pub fn from_entries(entries: &[(Text, Node)], fill: &dyn Fn(&str) -> String) -> Self {
+        Self::map(entries.iter().map(|(key, value)| (key.as_str(), Self::from_node(value, fill))))
+    }
+
+    fn from_node(node: &Node, fill: &dyn Fn(&str) -> String) -> Self {
+        let is_literal = |text: &str| {
+            text.starts_with(|c: char| c.is_ascii_alphanumeric() || "-+~".contains(c))
+                && text.chars().all(|c| c.is_ascii_alphanumeric() || "-+._~".contains(c))
+        };
+        match node {
+            Node::Scalar { text, is_plain: true } if is_literal(text) => Self::bare(text),
+            Node::Scalar { text, .. } if !node.is_blank() => Self::Text(fill(text)),
+            Node::Scalar { .. } | Node::Damaged(_) => Self::bare("null"),
+            Node::List(_, items) => {
+                Self::List(items.iter().map(|n| Self::from_node(n, fill)).collect())
+            }
+            Node::Map(_, entries) => Self::from_entries(entries, fill),
+        }
+    }
+
+    /// A map of strings in flow style. Anything else stays as it is.
+    pub fn on_one_line(self) -> Self {
+        let Self::Map(entries) = &self else { return self };
+        let entry = |(key, value): &(String, Self)| match value {
+            Self::Text(text) if text.contains(',') => Some(format!("{key}: {}", quoted(text))),
+            Self::Text(text) => Some(format!("{key}: {}", scalar(text))),
+            _ => None,
+        };
+        let entries: Option<Vec<_>> = entries.iter().map(entry).collect();
+        entries.map_or(self, |entries| Self::Bare(format!("{{{}}}", entries.join(", "))))
+    }
+
+    pub fn to_document(&self) -> String {
+        let mut out = String::new();
+        self.write_nested(&mut out, 0);
+        out
+    }
+
+    /// The value, if it fits on its key's line.
+    fn inline(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Text(text) => Some(scalar(text)),
+            Self::Bare(text) => Some(text.into()),
+            Self::Map(entries) if entries.is_empty() => Some("{}".into()),
+            Self::List(items) => {
+                let words = items.iter().map(|item| match item {
+                    Self::Text(text) if is_plain(text) && !text.contains([' ', ',']) => {
+                        Some(&**text)
+                    }
+                    _ => None,
+                });
+                let line = words.collect::<Option<Vec<_>>>()?.join(", ");
+                (line.len() <= MAX_INLINE_LIST).then(|| format!("[{line}]").into())
+            }
+            Self::Block(_) | Self::Map(_) => None,
+        }
+    }
+
+    /// Writes from the current column, which is `indent`, to the end of a line.
+    fn write_nested(&self, out: &mut String, indent: usize) {
+        let start_line = |out: &mut String, index: usize| {
+            out.extend(std::iter::repeat_n(' ', if index == 0 { 0 } else { indent }));
+        };
+        match (self.inline(), self) {
+            (None, Self::List(items)) => {
+                for (index, item) in items.iter().enumerate() {
+                    start_line(out, index);
+                    out.push_str("- ");
+                    item.write_nested(out, indent + 2);
+                }
+            }
+            (None, Self::Map(entries)) => {
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    start_line(out, index);
+                    out.extend([&*scalar(key), ":"]);
+                    if matches!(value, Self::List(_) | Self::Map(_)) && value.inline().is_none() {
+                        out.push('\n');
+                        out.extend(std::iter::repeat_n(' ', indent + 1));
+                    }
+                    out.push(' ');
+                    value.write_nested(out, indent + 2);
+                }
+            }
+            (_, Self::Block(text)) => {
+                out.push_str("|-\n");
+                for line in text.lines() {
+                    start_line(out, line.len());
+                    out.extend([line, "\n"]);
+                }
+            }
+            (inline, _) => out.extend([&*inline.unwrap_or_default(), "\n"]),
+        }
+    }
+}
+
+fn is_plain(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !text.ends_with(' ')
+        && text.chars().all(|c| c.is_alphanumeric() || " _-./,;()'".contains(c))
+        && !RESERVED.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
+fn scalar(text: &str) -> Cow<'_, str> {
+    if is_plain(text) { text.into() } else { quoted(text).into() }
+}
+
+/// `text` in whichever quotes need fewer escapes.
+pub fn quoted(text: &str) -> String {
+    if text.contains(['"', '\\']) && text.chars().all(is_printable) {
+        format!("'{}'", text.replace('\'', "''"))
+    } else {
+        double_quoted(text)
+    }
+}
