@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use evcat_analysis::drift::{self, Baseline, Finding};
 use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::model::Catalog;
 use evcat_core::project::Project;
 use evcat_core::read::values::entries;
 use evcat_core::{Error, paths};
-use evcat_scan::drift::{self, Baseline, Finding};
 use evcat_scan::{DeclaredWrapper, Options, Progress, Report};
 use indicatif::{ProgressBar, ProgressDrawTarget};
 

@@ -20,13 +20,7 @@
 mod builder;
 // evcat's own programs share these, pinned to this exact version. They are not public API.
 #[doc(hidden)]
-pub mod audit;
-#[doc(hidden)]
-pub mod diff;
-#[doc(hidden)]
 pub mod emit;
-#[doc(hidden)]
-pub mod explain;
 #[doc(hidden)]
 pub mod output;
 

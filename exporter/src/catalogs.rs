@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use evcat_core::diagnostic::{Code, Level};
 use evcat_core::load::Loader;
-use evcat_core::model::{self, EventType, Target};
-use evcat_core::project::Options;
+use evcat_core::model::{self, EventType};
 use evcat_core::read::FORMAT_VERSION;
 use evcat_core::{Error, paths};
 use serde::Deserialize;

@@ -3,11 +3,13 @@
 
 use std::sync::{LazyLock};
 
-use evcat_codegen::audit::{Audit, read_events};
+use evcat_analysis::audit::{Audit, read_events};
 use evcat_core::diagnostic::{Diagnostics};
 use evcat_core::load::{Loader};
 use evcat_core::model::{Catalog};
 use evcat_core::project::{Project};
+
+
 
 
 

@@ -3,7 +3,8 @@
 
 use evcat_core::diagnostic::{Diagnostics};
 use evcat_core::read::{encoding};
-use evcat_scan::import::{Inputs, import};
+use evcat_adopt::import::{Inputs, import};
+
 
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

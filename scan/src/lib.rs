@@ -1,19 +1,18 @@
-//! Finds the Kubernetes events that Go and Rust source emits, and those that Markdown pages list.
+//! Finds the Kubernetes events that Go and Rust source emits.
 //!
-//! This is the library behind `evcat scan` and `evcat import`. evcat pins its exact version, and
+//! This is the library behind `evcat scan`. evcat pins its exact version, and
 //! nothing in it is public API: use the command line and its JSON.
 
 #![doc(hidden)]
 #![allow(missing_docs)]
 
-pub mod drift;
 mod flow;
-pub mod import;
 mod ir;
 mod lower;
 mod program;
 mod report;
 mod sources;
+mod suppress;
 mod wrappers;
 
 use std::collections::HashMap;
@@ -26,6 +25,7 @@ use flow::{Analysis, Callers, Verdict};
 use program::{FunctionId, Place, Program};
 
 pub use report::{Function, Location, Message, Report, Site, Skipped, Unresolved};
+pub use suppress::is_suppressed;
 pub use wrappers::DeclaredWrapper;
 
 /// Parsers and the analysis recurse as deeply as the code nests. Only what is used takes memory.

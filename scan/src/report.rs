@@ -11,8 +11,8 @@ use evcat_core::source::{SourceFile, Span};
 use evcat_core::text::one_line;
 use serde::{Serialize, Serializer};
 
-use crate::drift::is_suppressed;
 use crate::ir::Position;
+use crate::suppress::is_suppressed;
 
 #[derive(Default, Serialize)]
 pub struct Report {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use evcat_codegen::audit::{Audit, read_events};
+use evcat_analysis::audit::{Audit, read_events};
 use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::text::counted;
 use evcat_core::{Error, paths};

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use evcat_codegen::diff::{self, Change, Policy};
+use evcat_analysis::diff::{self, Change, Policy};
 use evcat_core::Error;
 use evcat_core::diagnostic::Diagnostics;
 use evcat_core::load::Loader;

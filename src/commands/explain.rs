@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use evcat_analysis::explain::{Answer, explain};
 use evcat_codegen::emit::{alerts, kubectl};
-use evcat_codegen::explain::{Answer, explain};
 use evcat_core::Error;
 use evcat_core::diagnostic::closest;
 use evcat_core::model::{Catalog, Event, MessageMatch, Variant};

@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use evcat_adopt::import::{Inputs, import};
 use evcat_core::diagnostic::Diagnostics;
 use evcat_core::text::counted;
 use evcat_core::{Error, read};
-use evcat_scan::import::{Inputs, import};
 
 use crate::console;
 use crate::report::{self, Format, Outcome};

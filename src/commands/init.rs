@@ -11,8 +11,8 @@ use evcat_core::{Error, ident, paths};
 use crate::console;
 use crate::report::Outcome;
 
-const CATALOG: &str = include_str!("../starter/catalog.yaml");
-const PROJECT: &str = include_str!("../starter/evcat.yaml");
+const CATALOG: &str = include_str!("../../adopt/src/starter/catalog.yaml");
+const PROJECT: &str = include_str!("../../adopt/src/starter/evcat.yaml");
 const GO_OUTPUT: &str =
     "go: {path: \"internal/events/{name}.go\", package: events, recorder: record}";
 

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use evcat_analysis::drift::Baseline;
 use evcat_codegen::output::write_if_changed;
 use evcat_core::diagnostic::Code;
 use evcat_core::model::distinct;
@@ -8,7 +9,6 @@ use evcat_core::project::Project;
 use evcat_core::text::{counted, one_line};
 use evcat_core::{Error, paths};
 use evcat_scan::Report;
-use evcat_scan::drift::Baseline;
 
 use crate::arguments::Reporting;
 use crate::console;

@@ -8,7 +8,8 @@ use crate::build_script::cargo_command;
 use crate::sandbox::{Sandbox, repository};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const LIBRARIES: [&str; 4] = ["evcat-core", "evcat-codegen", "evcat-scan", "evcat-site"];
+const LIBRARIES: [&str; 6] =
+    ["evcat-adopt", "evcat-analysis", "evcat-core", "evcat-codegen", "evcat-scan", "evcat-site"];
 
 /// A repository with one commit, of the files of this one as they are now.
 fn fresh_repository() -> Sandbox {

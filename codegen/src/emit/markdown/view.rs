@@ -4,16 +4,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use evcat_core::model::{self, Catalog, Diagram, EventType, Link, NeverFires, Runbook, SilentKind, Source, distinct};
-use evcat_core::project::{Options};
-use evcat_core::source::{Text};
-use evcat_core::{text, ident};
-use serde::{Serialize};
+use evcat_core::model::{
+    self, Catalog, Diagram, EventType, Link, NeverFires, Runbook, SilentKind, Source, distinct,
+};
+use evcat_core::project::Options;
+use evcat_core::source::Text;
+use evcat_core::{ident, text};
+use serde::Serialize;
 
 use crate::emit::{address, alerts, flow, kubectl};
-
-
-
 
 #[derive(Serialize)]
 pub struct Page<'a> {

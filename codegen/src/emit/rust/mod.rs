@@ -7,10 +7,9 @@ mod reason;
 mod runtime;
 mod tokens;
 
+use evcat_core::header;
 use evcat_core::model::Catalog;
 use evcat_core::project::Options;
-use evcat_core::{header, ident};
-use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use format::File;

@@ -2,8 +2,7 @@
 
 use evcat_core::model::{Segment, Template, Variant};
 use evcat_core::source::Text;
-
-use crate::{Message, Site};
+use evcat_scan::{Message, Site};
 
 /// Stands for a value that is known only at run time.
 const VALUE: &str = "\u{fffc}";

@@ -22,8 +22,8 @@ use std::sync::Arc;
 use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::load::Loader;
 use evcat_core::source::SourceFile;
+use evcat_scan::Report;
 
-use crate::Report;
 use draft::Draft;
 
 #[derive(Default)]

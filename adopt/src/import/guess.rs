@@ -7,12 +7,12 @@ use evcat_core::diagnostic::{Code, Diagnostics, Place};
 use evcat_core::model::{EventType, distinct};
 use evcat_core::source::SourceFile;
 use evcat_core::{ident, paths};
+use evcat_scan::{Report, Site};
 use heck::ToKebabCase;
 use regex::Regex;
 
 use super::Inputs;
 use super::draft::Draft;
-use crate::{Report, Site};
 
 pattern!(
     CONTROLLER_IN_CODE,

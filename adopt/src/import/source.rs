@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use evcat_core::paths;
 use evcat_core::text::is_printable;
+use evcat_scan::{Report, Site};
 use heck::ToTitleCase;
 
 use super::draft::{Draft, Event, Group, Source, Variant};
 use super::guess;
-use crate::{Report, Site};
 
 /// Names of files that say less than their folder's.
 const PLAIN_NAMES: &[&str] = &[

@@ -3,10 +3,10 @@
 use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics, Severity, closest};
 use evcat_core::model::{TODO, distinct};
 use evcat_core::source::Span;
+use evcat_scan::Report;
 use indexmap::IndexMap;
 
 use super::draft::{Draft, Event, Group, Never, Variant};
-use crate::Report;
 
 pub fn merge(draft: &mut Draft, code: Vec<Group>, report: &Report, diagnostics: &mut Diagnostics) {
     let with_group = |group: Group| {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use evcat_codegen::emit::alerts::timing;
 use evcat_core::diagnostic::closest;
 use evcat_core::model::{Alert, Catalog};
 use evcat_core::source::Text;
 
 use super::{Changes, Class, Pairing, is_reworded};
-use crate::emit::alerts::timing;
 
 pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
     let mut alerts = Pairing::new(&old.alerts, &new.alerts, &[&|a, b| a.name == b.name]);

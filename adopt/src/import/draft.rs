@@ -5,9 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::model::{Duration, EventType};
 use evcat_core::source::Span;
+use evcat_scan::Message;
 use indexmap::IndexMap;
-
-use crate::Message;
 
 #[derive(Default)]
 pub struct Draft {

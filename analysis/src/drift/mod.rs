@@ -3,19 +3,17 @@
 mod baseline;
 mod messages;
 mod sources;
-mod suppress;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use evcat_core::diagnostic::{Code, Diagnostic, Severity, closest};
 use evcat_core::model::{Catalog, Event, distinct};
+use evcat_scan::{Report, Site, is_suppressed};
 
-use crate::{Report, Site};
 use messages::fits;
 
 pub use baseline::Baseline;
-pub(crate) use suppress::is_suppressed;
 
 /// A disagreement, with what tells it from others when lines have moved.
 pub struct Finding {

@@ -1,11 +1,11 @@
 //! Changes for people, for release notes and for CI.
 
+use evcat_codegen::emit::markdown::escape;
 use evcat_core::diagnostic::{Code, Diagnostics, Severity};
 use evcat_core::text::{counted, one_line, sentence};
 use evcat_core::yaml::Yaml;
 
 use super::{Change, Class};
-use crate::emit::markdown::escape;
 
 impl Class {
     fn heading(self) -> &'static str {

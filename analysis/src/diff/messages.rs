@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use evcat_codegen::emit::markdown::escape::code_span;
 use evcat_core::model::{Event, Variant};
 use evcat_core::text::one_line;
 
 use super::{Changes, Class, Pairing};
-use crate::emit::markdown::escape::code_span;
 
 pub fn pair<'a>(old: &'a Event, new: &'a Event) -> Pairing<'a, Variant> {
     let is_single = old.variants.len() == 1 && new.variants.len() == 1;

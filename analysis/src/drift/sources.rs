@@ -7,10 +7,10 @@ use evcat_core::diagnostic::{Code, Diagnostic};
 use evcat_core::model::{Catalog, Event, Source};
 use evcat_core::paths;
 use evcat_core::source::Text;
+use evcat_scan::Report;
 use indexmap::IndexMap;
 
 use super::Comparison;
-use crate::Report;
 
 impl Comparison<'_> {
     pub(super) fn check_sources(&mut self, catalog: &Catalog, roots: &[PathBuf]) {
