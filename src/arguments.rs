@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
-use evcat_core::model::Target;
+use clap::{CommandFactory, Parser, Subcommand};
+use evcat_core::Error;
 
 use crate::commands::{audit, diff, explain, generate, import, init, print, scan, site, validate};
-use crate::report::Format;
-
-pub const EXIT_STATUS: &str = "0 clean, 1 findings, 2 wrong usage or I/O failure.";
+use crate::flags::EXIT_STATUS;
+use crate::report::{Format, Outcome};
 
 /// One YAML catalog of a controller's Kubernetes events becomes typed code, a reference page, alert
 /// rules and a diagram
@@ -77,6 +75,32 @@ pub enum Command {
     Man,
 }
 
+impl Arguments {
+    pub fn run(self) -> Result<Outcome, Error> {
+        let project = self.project.as_deref();
+        match self.command {
+            Command::Init(_) if project.is_some() => {
+                Err(Error::usage("`init` takes no --project; run it in the project's folder"))
+            }
+            Command::Init(command) => command.run(),
+            Command::Validate(command) => command.run(project),
+            Command::Generate(command) => command.generate(project),
+            Command::Check(command) => command.check(project),
+            Command::Render(command) => command.run(project),
+            Command::Schema(command) => command.run(),
+            Command::Template(command) => command.run(),
+            Command::Explain(command) => command.run(project),
+            Command::Diff(command) => command.run(project),
+            Command::Scan(command) => command.run(project),
+            Command::Import(command) => command.run(project),
+            Command::Audit(command) => command.run(project),
+            Command::Site(command) => command.run(project),
+            Command::Completions(command) => command.run(Self::command()),
+            Command::Man => print::man_page(Self::command()),
+        }
+    }
+}
+
 impl Command {
     /// The format that findings are printed in.
     pub fn format(&self) -> Format {
@@ -90,20 +114,4 @@ impl Command {
             _ => Format::Text,
         }
     }
-}
-
-#[derive(Args)]
-pub struct Reporting {
-    /// How to print findings
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
-    /// Fail on warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
-}
-
-pub fn target_parser() -> impl TypedValueParser<Value = Target> {
-    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name())).try_map(|name| {
-        Target::ALL.iter().copied().find(|target| target.name() == name).ok_or("not a target")
-    })
 }

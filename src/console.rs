@@ -21,10 +21,10 @@ pub fn print_json(value: &serde_json::Value) -> Result<(), Error> {
 }
 
 /// Prints a line to standard error. If that fails, there is nowhere left to say so.
-pub fn remark(text: &str) {
+pub fn print_to_stderr(text: &str) {
     writeln!(anstream::stderr(), "{text}").ok();
 }
 
-pub fn remarks_are_coloured() -> bool {
+pub fn stderr_is_coloured() -> bool {
     AutoStream::choice(&io::stderr()) != ColorChoice::Never
 }

@@ -3,10 +3,9 @@
 mod arguments;
 mod commands;
 mod console;
-mod history;
+mod flags;
+mod progress;
 mod report;
-mod scanning;
-mod workspace;
 
 use std::process::ExitCode;
 
@@ -18,7 +17,7 @@ use report::Outcome;
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let format = arguments.command.format();
-    let outcome = commands::run(arguments).or_else(|error| match error.findings() {
+    let outcome = arguments.run().or_else(|error| match error.findings() {
         Some(diagnostics) => report::findings(diagnostics, format),
         None => Err(error),
     });
@@ -26,7 +25,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Clean) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            console::remark(&format!("error: {error}"));
+            console::print_to_stderr(&format!("error: {error}"));
             ExitCode::from(2)
         }
     }

@@ -38,14 +38,14 @@ pub fn findings(diagnostics: &Diagnostics, format: Format) -> Result<Outcome, Er
     match format {
         Format::Text if diagnostics.is_empty() => {}
         Format::Text => {
-            let text = diagnostics.to_text(console::remarks_are_coloured());
+            let text = diagnostics.to_text(console::stderr_is_coloured());
             let has_only_notes = diagnostics.count(Severity::Note) == diagnostics.len();
             let tally = if has_only_notes {
                 String::new()
             } else {
                 format!("evcat found {}", diagnostics.tally())
             };
-            console::remark(format!("{text}{tally}").trim_end());
+            console::print_to_stderr(format!("{text}{tally}").trim_end());
         }
         Format::Json => console::print_json(&diagnostics.to_json())?,
         Format::Github => console::print(&diagnostics.to_github())?,

@@ -9,3 +9,4 @@ pub mod audit;
 pub mod diff;
 pub mod drift;
 pub mod explain;
+pub mod gates;

@@ -3,14 +3,15 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use evcat_core::load::Loader;
+use evcat_core::files::{Disk, write_if_changed};
 use evcat_core::model::Target;
 use evcat_core::project::Project;
+use evcat_core::read::Reader;
 use evcat_core::text::shell_word;
 use evcat_core::{Error, paths};
 
 use crate::emit;
-use crate::output::{Plan, Scope, write_if_changed};
+use crate::output::Plan;
 
 /// Generates `$OUT_DIR/<name>.rs` from a catalog. The path is relative to the package's root.
 ///
@@ -88,36 +89,34 @@ impl Builder {
         let Some(out_dir) = env::var_os("OUT_DIR") else {
             return Err(Error::usage("OUT_DIR is not set; call evcat_codegen from a build script"));
         };
-        let mut loader = Loader::default();
-        let result = self.generate(Path::new(&out_dir), &mut loader);
-        for path in &loader.inputs {
-            println!("cargo:rerun-if-changed={}", path.display());
-        }
-        for line in loader.diagnostics.to_text(false).trim_end().lines() {
+        let mut reader = Reader::new(&Disk);
+        let project = Project::for_build(
+            self.project.as_deref(),
+            &self.catalog,
+            self.deny_warnings,
+            &mut reader,
+        );
+        reader.inputs.keys().for_each(|path| depend_on(path));
+        let project = project?;
+        for line in project.warnings.to_text(false).trim_end().lines() {
             println!("cargo:warning={line}");
         }
-        result
+        self.generate(project, Path::new(&out_dir))
     }
 
-    fn generate(&self, out_dir: &Path, loader: &mut Loader) -> Result<(), Error> {
-        let mut project = match &self.project {
-            Some(path) => Project::load(path, loader)?,
-            None => Project::without_file(Path::new("")),
-        };
-        loader.denies_warnings = self.deny_warnings;
-        let catalogs = loader.catalogs(std::slice::from_ref(&self.catalog), &project)?;
+    fn generate(&self, project: Project, out_dir: &Path) -> Result<(), Error> {
         if self.check_committed {
-            let plan =
-                Plan::new(&catalogs, &project, Scope { only: &[], has_every_catalog: false })?;
-            loader.inputs.extend(plan.paths().map(Path::to_owned));
+            let plan = Plan::new(&project, &[])?;
+            plan.paths().for_each(depend_on);
             let drift = plan.drift(&self.mending_command());
             if drift.has_errors() {
                 return Err(drift.into());
             }
         }
-        project.options.rust_runtime = self.runtime.unwrap_or(project.options.rust_runtime);
-        catalogs.iter().try_for_each(|catalog| {
-            let code = emit::render(Target::Rust, catalog, &project.options)?;
+        let mut options = project.settings.options;
+        options.rust_runtime = self.runtime.unwrap_or(options.rust_runtime);
+        project.catalogs.iter().try_for_each(|catalog| {
+            let code = emit::render(Target::Rust, catalog, &options)?;
             write_if_changed(&out_dir.join(format!("{}.rs", catalog.name)), &code)
         })
     }
@@ -131,4 +130,8 @@ impl Builder {
             None => format!("evcat generate {} --out generated", word(&self.catalog)),
         }
     }
+}
+
+fn depend_on(path: &Path) {
+    println!("cargo:rerun-if-changed={}", path.display());
 }

@@ -1,12 +1,8 @@
 //! Seeded properties of templates, escaping and reading.
 
-use std::path::Path;
-
 use evcat_codegen::emit::markdown::escape;
-use evcat_core::load::Loader;
 use evcat_core::model::{Target, Template};
-use evcat_core::project::Options;
-use evcat_core::source::SourceFile;
+use evcat_core::project::{Options, catalog_from_text};
 use evcat_core::text::{double_quoted, one_line};
 use evcat_core::yaml::Yaml;
 use proptest::prelude::*;
@@ -86,10 +82,9 @@ fn shown_in_cell(markdown: &str) -> String {
 
 /// Loads `text`, prints its diagnostics, and renders every target if it is valid.
 fn exercise(text: &str) -> bool {
-    let mut loader = Loader::default();
-    let catalog = loader.catalog(Path::new("c.yaml"), &SourceFile::new("c.yaml", text));
-    assert_eq!(loader.diagnostics.to_text(false).is_empty(), loader.diagnostics.is_empty());
-    let is_valid = !loader.diagnostics.has_errors();
+    let (catalog, problems) = catalog_from_text("c.yaml", text);
+    assert_eq!(problems.to_text(false).is_empty(), problems.is_empty());
+    let is_valid = !problems.has_errors();
     for target in Target::ALL.iter().filter(|_| is_valid) {
         let output =
             evcat_codegen::emit::render(*target, catalog.as_ref().unwrap(), &Options::default())

@@ -6,10 +6,12 @@
 
 pub mod diagnostic;
 mod error;
+pub mod excuse;
+pub mod files;
 pub mod header;
 pub mod ident;
 mod lint;
-pub mod load;
+
 pub mod model;
 pub mod observed;
 pub mod paths;

@@ -12,11 +12,17 @@ pub struct SourceFile {
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    mentions_evcat: OnceLock<bool>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            path: path.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            mentions_evcat: OnceLock::new(),
+        })
     }
 
     /// The span of a byte range, narrowed to the text and to whole characters.
@@ -51,6 +57,11 @@ impl SourceFile {
         Position { line, column: before.chars().count() + 1 }
     }
 
+    /// Whether it may hold a comment that is meant for evcat.
+    pub fn mentions_evcat(&self) -> bool {
+        *self.mentions_evcat.get_or_init(|| self.text.contains("evcat:"))
+    }
+
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let after_breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
@@ -81,6 +92,19 @@ impl Span {
 
     pub fn start(&self) -> Position {
         self.file.position(self.range().start)
+    }
+
+    pub fn end(&self) -> Position {
+        self.file.position(self.range().end)
+    }
+
+    /// The same for every span that starts at one place of one file.
+    pub fn position_key(&self) -> (&str, usize) {
+        (&self.file.path, self.range().start)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.file.text[self.range()]
     }
 
     /// The part that stands on the first line, which is all that a diagnostic shows.

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use evcat_core::load::Loader;
+use evcat_core::files::Disk;
 use evcat_core::model::{self, EventType};
-use evcat_core::read::FORMAT_VERSION;
+use evcat_core::project::sound_catalog;
+use evcat_core::read::{FORMAT_VERSION, read_text};
 use evcat_core::{Error, paths};
 use serde::Deserialize;
 
@@ -34,18 +35,15 @@ pub fn load(files: &[PathBuf]) -> Result<Vec<Catalog>, Error> {
 }
 
 fn load_one(path: &Path) -> Result<Catalog, Error> {
-    let mut loader = Loader::default();
-    let file = loader.read(path).map_err(|error| Error::io("read", path, &error))?;
-    if let Some(file) = file.as_ref().filter(|file| is_resolved(&file.text)) {
+    let file = read_text(&Disk, path)?;
+    if is_resolved(&file.text) {
         return from_json(&file.text).map_err(|problem| {
             let cure = "write it again with `evcat render json`";
             Error::usage(format!("{}: {problem}; {cure}", paths::display(path)))
         });
     }
-    let catalog = file.and_then(|file| loader.catalog(path, &file));
     // Style is for the catalog's own CI, where the project file may have allowed it.
-    let errors = loader.diagnostics.without_lints();
-    catalog.filter(|_| errors.is_empty()).map(|whole| from_model(&whole)).ok_or(errors.into())
+    Ok(from_model(&sound_catalog(&Disk, path)?))
 }
 
 /// YAML can look like JSON, but only the resolved form has `events` at the top.

@@ -5,9 +5,11 @@ use std::sync::{LazyLock};
 
 use evcat_analysis::audit::{Audit, read_events};
 use evcat_core::diagnostic::{Diagnostics};
-use evcat_core::load::{Loader};
 use evcat_core::model::{Catalog};
-use evcat_core::project::{Project};
+use evcat_core::project::{sound_catalog};
+use evcat_core::files::{Disk};
+
+
 
 
 
@@ -15,7 +17,7 @@ use evcat_core::project::{Project};
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
     let glance = concat!(env!("CARGO_MANIFEST_DIR"), "/../catalog/glance.yaml");
-    Loader::default().catalogs(&[glance.into()], &Project::without_file(".".as_ref())).unwrap()
+    vec![sound_catalog(&Disk, glance.as_ref()).unwrap()]
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -2,13 +2,14 @@
 #![no_main]
 
 use evcat_core::diagnostic::{Diagnostics};
-use evcat_core::read::{encoding};
+use evcat_core::files::{decode};
 use evcat_adopt::import::{Inputs, import};
 
 
 
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some(page) = encoding::decode("page.md".into(), bytes.into(), &mut Diagnostics::default())
+    let Some(page) = decode(bytes).into_source("page.md".into(),  &mut Diagnostics::default())
     else {
         return;
     };

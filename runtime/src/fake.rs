@@ -1,14 +1,12 @@
 //! A recorder for unit tests.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use k8s_openapi::api::core::v1::ObjectReference;
-
+use crate::journal::{Journal, RecordedEvent};
 use crate::recorder::Sink;
-use crate::{Catalog, Config, EventSpec, EventType, Metrics, Recorder, lock};
+use crate::{Catalog, Config, Metrics, Recorder, lock};
 
 /// Keeps events in memory. It needs no cluster and no Tokio runtime.
 ///
@@ -17,51 +15,6 @@ use crate::{Catalog, Config, EventSpec, EventType, Metrics, Recorder, lock};
 pub struct FakeRecorder<C> {
     recorder: Recorder<C>,
     journal: Arc<Journal>,
-}
-
-/// One call of `emit`. Repeats are not coalesced.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct RecordedEvent {
-    /// Why it was emitted.
-    pub reason: &'static str,
-    /// Whether it needs a person.
-    pub event_type: EventType,
-    /// As it would be stored: cut if it is too long.
-    pub message: String,
-    /// What it is about.
-    pub object: ObjectReference,
-}
-
-/// For example `Normal WidgetReady: Widget web is ready`.
-impl fmt::Display for RecordedEvent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}: {}", self.event_type.as_str(), self.reason, self.message)
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Journal {
-    events: Mutex<Vec<RecordedEvent>>,
-    /// Kept for a panic that a spawned task swallowed.
-    violation: Mutex<Option<String>>,
-    produced: Arc<Mutex<BTreeSet<&'static str>>>,
-}
-
-impl Journal {
-    #[track_caller]
-    pub fn record(&self, spec: &EventSpec, object: ObjectReference, message: String) {
-        let EventSpec { reason, event_type, kinds, .. } = *spec;
-        let kind = object.kind.as_deref().unwrap_or_default();
-        if !kinds.contains(&kind) {
-            let violation =
-                format!("{reason} was emitted on a {kind}, but the catalog allows only {kinds:?}");
-            *lock(&self.violation) = Some(violation.clone());
-            panic!("{violation}");
-        }
-        lock(&self.produced).insert(reason);
-        lock(&self.events).push(RecordedEvent { reason, event_type, message, object });
-    }
 }
 
 impl<C: Catalog> FakeRecorder<C> {

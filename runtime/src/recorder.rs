@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::delivery::{Delivery, Shared};
-use crate::fake::Journal;
+use crate::journal::Journal;
 use crate::object::Object;
 use crate::queue::{Queue, Receipt, Topic};
 use crate::{Catalog, Config, Error, Metrics, Regarding, condition_changed, lock, message};

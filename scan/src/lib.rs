@@ -6,46 +6,28 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod declared;
 mod flow;
 mod ir;
 mod lower;
+mod options;
 mod program;
 mod report;
 mod sources;
-mod suppress;
-mod wrappers;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use evcat_core::Error;
-use evcat_core::model::Catalog;
 
 use flow::{Analysis, Callers, Verdict};
-use program::{FunctionId, Place, Program};
+use program::{Place, Program};
 
+pub use options::{OnProgress, Options, Progress};
 pub use report::{Function, Location, Message, Report, Site, Skipped, Unresolved};
-pub use suppress::is_suppressed;
-pub use wrappers::DeclaredWrapper;
 
 /// Parsers and the analysis recurse as deeply as the code nests. Only what is used takes memory.
 const STACK_BYTES: usize = 512 << 20;
-
-pub struct Options<'a> {
-    /// Catalogs whose generated Rust the code may use.
-    pub catalogs: &'a [&'a Catalog],
-    pub wrappers: &'a [DeclaredWrapper],
-    /// Whether to work out which functions lead to each site.
-    pub traces_callers: bool,
-    pub progress: &'a (dyn Fn(Progress) + Sync),
-}
-
-pub enum Progress {
-    /// This many more files are to be read.
-    Found(usize),
-    /// One of them was.
-    Read,
-}
 
 pub fn is_source_file(path: &Path) -> bool {
     sources::language(path).is_some()
@@ -80,38 +62,45 @@ fn collect(program: &Program, options: &Options<'_>, report: &mut Report) {
         if !callers.any(root, |function| program.file(function).is_in_roots) {
             continue;
         }
-        match verdict {
+        let (place, through, events) = match verdict {
             Verdict::Event { place, reason, event_type, message, through } => {
-                let through = through.into_iter().chain([root]).filter(|_| options.traces_callers);
-                let through: Vec<FunctionId> =
-                    through.map(|function| program.outermost(function)).collect();
-                callers.trace(options.traces_callers.then_some(root));
-                let through = through.iter().map(|function| indexes[function]).collect();
-                let (location, function, path) = (
-                    locate(place),
-                    name(place.function),
-                    program.file(place.function).path.clone(),
-                );
-                report.sites.push(Site {
-                    location,
-                    function,
-                    reason,
-                    event_type,
-                    message,
-                    path,
-                    through,
-                });
+                (place, through, vec![(reason, Some(event_type), message)])
             }
-            Verdict::Unresolved { place, why, reason, .. } => {
-                report.unresolved.push(Unresolved {
+            Verdict::Unresolved { place, why, reason, event_type, .. } => {
+                let site = Unresolved {
                     location: locate(place),
                     function: name(place.function),
                     why,
                     reason,
-                });
+                    event_type,
+                };
+                let Some(declaration) = declared::declaration_for(&site) else {
+                    report.unresolved.push(site);
+                    continue;
+                };
+                report.declarations.push(declaration.mark);
+                let events = declaration.events.into_iter();
+                (
+                    place,
+                    vec![place.function],
+                    events.map(|(reason, of_type)| (reason, of_type, Message::free())).collect(),
+                )
             }
-            Verdict::Open(_) => {}
-        }
+            Verdict::Open(_) => continue,
+        };
+        callers.trace(options.traces_callers.then_some(root));
+        let through = through.into_iter().chain([root]).filter(|_| options.traces_callers);
+        let through: Vec<_> =
+            through.map(|function| indexes[&program.outermost(function)]).collect();
+        report.sites.extend(events.into_iter().map(|(reason, event_type, message)| Site {
+            location: locate(place),
+            function: name(place.function),
+            reason,
+            event_type,
+            message,
+            path: program.file(place.function).path.clone(),
+            through: through.clone(),
+        }));
     }
     let function = |id| Function {
         name: program.function(id).name.to_string(),

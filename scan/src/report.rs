@@ -5,14 +5,13 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics};
+use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::model::{EventType, ParamType, Template};
 use evcat_core::source::{SourceFile, Span};
 use evcat_core::text::one_line;
 use serde::{Serialize, Serializer};
 
 use crate::ir::Position;
-use crate::suppress::is_suppressed;
 
 #[derive(Default, Serialize)]
 pub struct Report {
@@ -28,6 +27,9 @@ pub struct Report {
     /// The files under the roots.
     #[serde(skip)]
     pub texts: Vec<Arc<SourceFile>>,
+    /// The `evcat:emits` comments that settled a site.
+    #[serde(skip)]
+    pub declarations: Vec<Span>,
 }
 
 #[derive(Clone, Serialize)]
@@ -46,7 +48,8 @@ pub struct Site {
     pub function: String,
     pub reason: String,
     #[serde(rename = "type")]
-    pub event_type: EventType,
+    /// `None` only where a comment names the reason.
+    pub event_type: Option<EventType>,
     pub message: Message,
     #[serde(skip)]
     pub path: PathBuf,
@@ -70,6 +73,8 @@ pub struct Unresolved {
     /// What the reason is known to look like.
     #[serde(skip)]
     pub reason: Template,
+    #[serde(skip)]
+    pub event_type: Option<EventType>,
 }
 
 #[derive(Serialize)]
@@ -87,7 +92,7 @@ pub struct Function {
 
 impl Report {
     /// Sorts by place, and joins what was found by several ways.
-    pub(crate) fn tidy(&mut self) {
+    pub fn tidy(&mut self) {
         let key = |site: &Site| {
             let wording = site.message.template.shape();
             (
@@ -108,15 +113,18 @@ impl Report {
             |site: &Unresolved| (site.location.file.clone(), site.location.line, site.why.clone());
         self.unresolved.sort_by_cached_key(key);
         self.unresolved.dedup_by_key(|site| key(site));
+        self.skipped.sort_by(|a, b| a.location.file.cmp(&b.location.file));
+        self.skipped.dedup_by(|a, b| (&a.location.file, &a.why) == (&b.location.file, &b.why));
     }
 
-    /// Adds the lists of another scan. Its functions are left behind.
+    /// Adds the lists of another scan. Its functions are left behind, and the result is not tidy.
     pub fn absorb(&mut self, other: Self) {
         self.sites.extend(other.sites);
         self.unresolved.extend(other.unresolved);
         self.skipped.extend(other.skipped);
+        self.texts.extend(other.texts);
+        self.declarations.extend(other.declarations);
         self.files += other.files;
-        self.tidy();
     }
 
     pub fn note_skipped(&self, diagnostics: &mut Diagnostics) {
@@ -129,11 +137,9 @@ impl Report {
 
     pub fn note_unresolved(&self, diagnostics: &mut Diagnostics) {
         for Unresolved { location, why, .. } in &self.unresolved {
-            let mut found = Diagnostic::new(Code::UnresolvedSite, &location.span, why);
-            found.help("use a constant, or declare the function under `scan.wrappers`");
-            if !is_suppressed(&found) {
-                diagnostics.push(found);
-            }
+            diagnostics.report(Code::UnresolvedSite, &location.span, why).help(
+                "use a constant, or say what it emits in a comment: `// evcat:emits ReasonA, ReasonB`",
+            );
         }
     }
 
@@ -172,7 +178,11 @@ impl Unresolved {
 impl Function {
     /// The name may be written with its type or package: `(*Reconciler).sync`, `Steps::sync()`.
     pub fn is_named(&self, written: &str) -> bool {
-        written.trim_end_matches("()").rsplit(['.', ':']).next() == Some(&self.name)
+        Self::bare_name(written) == self.name
+    }
+
+    pub fn bare_name(written: &str) -> &str {
+        written.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or_default()
     }
 }
 
@@ -183,6 +193,10 @@ impl Skipped {
 }
 
 impl Message {
+    pub fn free() -> Self {
+        Self { template: Template::free(), params: vec![("message".to_owned(), ParamType::String)] }
+    }
+
     /// Whether nothing is known of the wording.
     pub fn is_free(&self) -> bool {
         self.template.fixed_len() == 0

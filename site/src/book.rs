@@ -128,12 +128,14 @@ fn config(title: &str, project: &Project, unsearched: &[String]) -> serde_json::
         "playground": {"runnable": false},
         "search": {"use-boolean-and": true, "chapter": unsearched},
     });
-    match project.site.url.as_deref().filter(|url| is_safe_url(url)) {
+    match project.settings.site.url.as_deref().filter(|url| is_safe_url(url)) {
         Some(url) => html["site-url"] = json!(path_of(url)),
         // The page for a wrong address finds its styles only if it knows where the site is.
         None => html["input-404"] = json!(""),
     }
-    if let Some(repository) = project.site.repository.as_deref().filter(|url| is_safe_url(url)) {
+    if let Some(repository) =
+        project.settings.site.repository.as_deref().filter(|url| is_safe_url(url))
+    {
         html["git-repository-url"] = json!(repository);
         html["git-repository-icon"] = json!("fas-code-branch");
     }

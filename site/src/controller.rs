@@ -54,7 +54,7 @@ impl<'a> Controller<'a> {
         let name = &catalog.name;
         let [top, nested] = [routes::controller(name), routes::reason_list(name)]
             .map(|page| Renderer::new(links, name, &page));
-        Self { catalog, options: &project.options, top, nested }
+        Self { catalog, options: &project.settings.options, top, nested }
     }
 
     pub fn chapter(&self) -> Result<Page, Error> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use evcat_core::files::{decode, write_if_changed};
 use evcat_core::{Error, paths};
 
 use crate::frame::Files;
@@ -19,7 +20,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let manifest = fs::read_to_string(path.join(MANIFEST)).unwrap_or_default();
+        let manifest = decode(&fs::read(path.join(MANIFEST)).unwrap_or_default()).text;
         let listed = manifest.strip_prefix(HEADER);
         let is_inside = |file: &&str| !file.is_empty() && paths::only_descends(Path::new(file));
         let own_files =
@@ -79,7 +80,7 @@ impl Folder {
     fn record<'a>(&self, files: impl Iterator<Item = &'a String>) -> Result<(), Error> {
         let lines: Vec<_> =
             [HEADER].into_iter().chain(files.map(String::as_str)).chain([""]).collect();
-        evcat_codegen::output::write_if_changed(&self.path.join(MANIFEST), &lines.join("\n"))
+        write_if_changed(&self.path.join(MANIFEST), &lines.join("\n"))
     }
 
     fn refusal(&self, file: &str) -> Error {

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::files::Disk;
 use evcat_core::project::Project;
+use evcat_core::read::read_text;
 use evcat_core::source::SourceFile;
-use evcat_core::{Error, header, paths, read};
+use evcat_core::{Error, header, paths};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::book::{Entry, Page, RESERVED};
@@ -30,8 +32,8 @@ pub struct Handwritten {
 
 impl Handwritten {
     pub fn read(project: &Project, out: &Path, links: &mut Links) -> Result<Self, Error> {
-        let Some(named) = &project.site.pages else { return Ok(Self::default()) };
-        let folder = paths::absolute(&paths::resolve(&project.root, named));
+        let Some(named) = &project.settings.site.pages else { return Ok(Self::default()) };
+        let folder = paths::absolute(&paths::resolve(&project.settings.root, named));
         let files = list(&folder, &paths::absolute(out)).map_err(|error| {
             let mut problems = Diagnostics::default();
             problems
@@ -47,7 +49,7 @@ impl Handwritten {
                 found.assets.insert(paths::with_slashes(&file), path);
                 continue;
             }
-            let text = read_text(&path)?;
+            let text = read_text(&Disk, &path)?;
             // The site has its own version of a page that evcat generated.
             if !header::is_generated(&text.text) {
                 links.publish(path, encoded(Path::new(&address(&file, &folder)?)));
@@ -125,13 +127,6 @@ fn list(folder: &Path, out: &Path) -> walkdir::Result<Vec<PathBuf>> {
         .collect::<Result<_, _>>()?;
     let files = entries.iter().filter(|entry| entry.path().is_file());
     Ok(files.filter_map(|entry| Some(entry.path().strip_prefix(folder).ok()?.to_owned())).collect())
-}
-
-fn read_text(path: &Path) -> Result<Arc<SourceFile>, Error> {
-    let mut problems = Diagnostics::default();
-    let file = read::encoding::read(path, &mut problems)
-        .map_err(|error| Error::io("read", path, &error))?;
-    file.ok_or_else(|| problems.into())
 }
 
 fn address(file: &Path, folder: &Path) -> Result<String, Error> {

@@ -22,7 +22,6 @@ use std::sync::Arc;
 
 use evcat_core::Error;
 use evcat_core::diagnostic::Diagnostics;
-use evcat_core::model::Catalog;
 use evcat_core::project::Project;
 
 use book::{Entry, Page};
@@ -36,15 +35,16 @@ pub struct Built {
 }
 
 /// Writes the site into `out`.
-pub fn build(catalogs: &[Catalog], project: &Project, out: &Path) -> Result<Built, Error> {
+pub fn build(project: &Project, out: &Path) -> Result<Built, Error> {
+    let catalogs = &project.catalogs;
     let folder = folder::Folder::open(out)?;
-    let mut links = Links::new(catalogs, project)?;
+    let mut links = Links::new(project)?;
     let mut handwritten = Handwritten::read(project, out, &mut links)?;
     let links = Arc::new(links);
     let controllers: Vec<_> =
         catalogs.iter().map(|catalog| Controller::new(catalog, project, &links)).collect();
 
-    let title = project.site.title.as_deref().unwrap_or("Kubernetes events");
+    let title = project.settings.site.title.as_deref().unwrap_or("Kubernetes events");
     let mut entries = overview::pages(catalogs, title, handwritten.has_home(), &links)?;
     entries.push(Entry::Part("Controllers".to_owned()));
     for controller in &controllers {
@@ -61,5 +61,5 @@ pub fn build(catalogs: &[Catalog], project: &Project, out: &Path) -> Result<Buil
     handwritten.add_assets(&mut files)?;
     folder.replace_with(&files)?;
     let pages = files.keys().filter(|path| Page::is_page(path)).count();
-    Ok(Built { pages, warnings: handwritten.warnings })
+    Ok(Built { pages, warnings: project.excuses().applied_to(handwritten.warnings) })
 }

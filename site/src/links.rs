@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use evcat_codegen::emit::prose::is_safe_url;
-use evcat_core::model::{Catalog, Target};
+use evcat_core::model::Target;
 use evcat_core::project::Project;
-use evcat_core::read::values::entries;
 use evcat_core::text::percent_encoded;
 use evcat_core::{Error, paths};
 
@@ -25,10 +24,10 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(catalogs: &[Catalog], project: &Project) -> Result<Self, Error> {
-        let root = paths::absolute(&project.root);
+    pub fn new(project: &Project) -> Result<Self, Error> {
+        let root = paths::absolute(&project.settings.root);
         let checkout = paths::checkout_of(&root).unwrap_or(&root);
-        let repository = project.site.repository.as_deref().filter(|url| is_safe_url(url));
+        let repository = project.settings.site.repository.as_deref().filter(|url| is_safe_url(url));
         let mut links = Self {
             published: HashMap::new(),
             link_bases: HashMap::new(),
@@ -36,8 +35,8 @@ impl Links {
             checkout: checkout.to_owned(),
             file_url: repository.map(file_url),
         };
-        let destinations = project.destinations(&[])?;
-        for catalog in catalogs {
+        let destinations = project.settings.outputs.destinations(&[])?;
+        for catalog in &project.catalogs {
             let pages = destinations.iter().filter(|each| each.target == Target::Markdown);
             let pages: Vec<_> =
                 pages.map(|each| paths::absolute(&each.path(&catalog.name))).collect();
@@ -48,11 +47,8 @@ impl Links {
                 .published
                 .extend(pages.into_iter().map(|page| (page, routes::controller(&catalog.name))));
 
-            let roots = entries(project.scan.roots.as_ref())
-                .iter()
-                .filter(|(name, _)| *name == catalog.name);
-            let roots =
-                roots.flat_map(|(_, roots)| &roots.0).map(|each| paths::resolve(&root, each));
+            let roots = project.settings.scan.roots_of(&catalog.name);
+            let roots = roots.into_iter().flat_map(|roots| roots.folders.clone());
             links
                 .source_bases
                 .insert(catalog.name.to_string(), roots.chain([root.clone()]).collect());

@@ -1,18 +1,16 @@
 use std::fs::File;
-use std::io::{self, BufReader, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use evcat_analysis::audit::{Audit, read_events};
 use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::text::counted;
 use evcat_core::{Error, paths};
 
-use crate::arguments::Reporting;
 use crate::console;
+use crate::flags::{Reporting, project_with};
 use crate::report::{self, Format, Outcome};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct AuditEvents {
@@ -26,27 +24,28 @@ pub struct AuditEvents {
 }
 
 impl AuditEvents {
-    pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let workspace = Workspace::load(project, &self.catalog, false)?;
+    pub fn run(&self, file: Option<&Path>) -> Result<Outcome, Error> {
         let Reporting { format, deny_warnings } = self.reporting;
+        let project = project_with(file, &self.catalog, false)?.denying_warnings(deny_warnings);
+        let mut excuses = project.excuses();
         let (name, input) = self.open()?;
-        let mut audit = Audit::new(&workspace.catalogs, &name);
+        let mut audit = Audit::new(&project.catalogs, &name);
         let mut all = Diagnostics::default();
         read_events(input, &name, &mut |event| {
             let mut found = Diagnostics::default();
             audit.observe(event, &mut found);
-            workspace.settle(&mut found, deny_warnings);
+            excuses.apply(&mut found);
             // A watch may never end, so a person is told at once.
             if format == Format::Text && !found.is_empty() {
-                console::remark(
-                    found.to_text(console::remarks_are_coloured()).trim_end_matches('\n'),
+                console::print_to_stderr(
+                    found.to_text(console::stderr_is_coloured()).trim_end_matches('\n'),
                 );
-                console::remark("");
+                console::print_to_stderr("");
             }
             all.append(found);
         })?;
         audit.report_unseen(&mut all);
-        workspace.settle(&mut all, deny_warnings);
+        let all = excuses.applied_to(all);
         if format == Format::Text {
             console::print(&summary(&audit, &all))?;
             return Ok(Outcome::of(&all));
@@ -54,7 +53,7 @@ impl AuditEvents {
         report::findings(&all, format)
     }
 
-    fn open(&self) -> Result<(String, BufReader<impl Read>), Error> {
+    fn open(&self) -> Result<(String, Box<dyn Read>), Error> {
         let (name, bytes): (_, Box<dyn Read>) =
             match self.file.as_deref().filter(|path| *path != Path::new("-")) {
                 Some(path) => (
@@ -68,13 +67,7 @@ impl AuditEvents {
                 }
                 None => ("<stdin>".to_owned(), Box::new(io::stdin().lock())),
             };
-        // PowerShell's `>` writes UTF-16.
-        Ok((
-            name,
-            BufReader::new(
-                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes),
-            ),
-        ))
+        Ok((name, bytes))
     }
 }
 

@@ -10,8 +10,8 @@ use evcat_core::text::{one_line, visible};
 use serde_json::{Map, Value, json};
 
 use crate::console;
+use crate::flags::project_with;
 use crate::report::{Format, Outcome};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Explain {
@@ -43,8 +43,8 @@ impl From<AnswerFormat> for Format {
 }
 
 impl Explain {
-    pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let catalogs = Workspace::load(project, &self.catalog, false)?.catalogs;
+    pub fn run(&self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let catalogs = project_with(file, &self.catalog, false)?.catalogs;
         let text = self.text.join(" ");
         let answers = explain(&text, &catalogs);
         match self.format {
@@ -63,7 +63,7 @@ impl Explain {
             Some(likely) => format!("did you mean `{likely}`?"),
             None => "give a reason, or paste a whole message".to_owned(),
         };
-        console::remark(&format!("no event fits `{}`; {help}", one_line(&text)));
+        console::print_to_stderr(&format!("no event fits `{}`; {help}", one_line(&text)));
         Ok(Outcome::Findings)
     }
 }

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_codegen::output::{Plan, Scope};
-use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_analysis::gates;
+use evcat_codegen::output::Plan;
+use evcat_core::files::Disk;
 use evcat_core::model::Target;
+use evcat_core::project::{Choice, Project, Request};
 use evcat_core::text::{counted, shell_word};
 use evcat_core::{Error, paths};
 
-use crate::arguments::{Reporting, target_parser};
+use crate::flags::{Reporting, target_parser};
+use crate::progress;
 use crate::report::{self, Outcome};
-use crate::scanning::{Subject, Survey, baseline_of};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Outputs {
@@ -30,60 +31,53 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn generate(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let (workspace, plan) = self.plan(project)?;
-        let applied = plan.apply()?;
+    pub fn generate(&self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let project = self.project(file)?;
+        let applied = Plan::new(&project, &self.only)?.apply()?;
         let written = applied.written.iter().map(|path| format!("wrote {}", paths::display(path)));
         let removed =
             applied.removed.iter().map(|path| format!("removed {}", paths::display(path)));
         let unchanged = format!("{} already up to date", counted(applied.unchanged, "file"));
         let lines = written.chain(removed).chain((applied.unchanged > 0).then_some(unchanged));
         let success = lines.collect::<Vec<_>>().join("\n");
-        report::conclude(&workspace.diagnostics, self.reporting.format, &success)
+        report::conclude(&project.warnings, self.reporting.format, &success)
     }
 
-    pub fn check(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let (mut workspace, plan) = self.plan(project)?;
-        let mut success = format!("no drift: {} up to date", counted(plan.paths().count(), "file"));
-        if self.only.is_empty() {
-            let (found, scanned) = self.compare_with_source(&workspace)?;
-            workspace.diagnostics.append(found);
-            if scanned > 0 {
-                success = format!("{success}, {} scanned", counted(scanned, "source file"));
-            }
-        }
-        workspace.diagnostics.append(plan.drift(&self.mending_command(project)));
-        report::conclude(&workspace.diagnostics, self.reporting.format, &success)
+    pub fn check(&self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let (project, mend) = (self.project(file)?, self.mending_command(file));
+        let checked =
+            progress::shown_during(|progress| gates::check(&project, &self.only, &mend, progress))?;
+        let some = |count, noun| (count > 0).then(|| counted(count, noun));
+        let scanned =
+            some(checked.source_files, "source file").map(|files| format!(", {files} scanned"));
+        let unverified = [
+            some(checked.unresolved_sites, "unresolved site"),
+            some(checked.unread_files, "unread file"),
+            some(checked.unscanned_catalogs, "unscanned catalog"),
+        ];
+        let unverified: Vec<_> = unverified.into_iter().flatten().collect();
+        let success = format!(
+            "no drift: {} up to date{}{}{}",
+            counted(checked.outputs, "file"),
+            scanned.unwrap_or_default(),
+            if unverified.is_empty() { "" } else { "\nnot verified: " },
+            unverified.join(", "),
+        );
+        report::conclude(&checked.findings, self.reporting.format, &success)
     }
 
-    /// How the code differs from the catalogs, and how many files it is.
-    fn compare_with_source(&self, workspace: &Workspace) -> Result<(Diagnostics, usize), Error> {
-        let project = &workspace.project;
-        let survey = Survey::take(&Subject::of_project(workspace)?, project)?;
-        let mut found = survey.diagnostics(baseline_of(project))?;
-        if project.lints.contains_key(&Code::UnresolvedSite) {
-            survey.report.note_unresolved(&mut found);
-        }
-        workspace.settle(&mut found, self.reporting.deny_warnings);
-        Ok((found, survey.report.files))
-    }
-
-    fn plan(&self, project: Option<&Path>) -> Result<(Workspace, Plan), Error> {
-        let mut workspace = Workspace::load(project, &self.catalogs, self.reporting.deny_warnings)?;
-        if let Some(dir) = &self.out {
-            workspace.project.redirect(dir);
-        }
-        let scope = Scope { only: &self.only, has_every_catalog: workspace.has_every_catalog };
-        let plan = Plan::new(&workspace.catalogs, &workspace.project, scope)?;
-        Ok((workspace, plan))
+    fn project(&self, file: Option<&Path>) -> Result<Project, Error> {
+        let catalogs = Choice::named_or(&self.catalogs, Choice::All);
+        let (out, denies_warnings) = (self.out.as_deref(), self.reporting.deny_warnings);
+        Project::load(&Disk, &Request { file, catalogs, out, denies_warnings })
     }
 
     /// `generate` with the arguments that `check` was given.
-    fn mending_command(&self, project: Option<&Path>) -> String {
+    fn mending_command(&self, file: Option<&Path>) -> String {
         let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
         let mut words = vec!["evcat generate".to_owned()];
         words.extend(self.catalogs.iter().map(|path| word(path)));
-        words.extend(project.map(|file| format!("--project {}", word(file))));
+        words.extend(file.map(|file| format!("--project {}", word(file))));
         words.extend(self.out.as_deref().map(|dir| format!("--out {}", word(dir))));
         if !self.only.is_empty() {
             let names: Vec<_> = self.only.iter().map(|target| target.name()).collect();

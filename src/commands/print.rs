@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
-use clap::{Args, CommandFactory, ValueEnum};
+use clap::{Args, Command, ValueEnum};
 use clap_mangen::Man;
 use evcat_codegen::emit;
 use evcat_codegen::emit::markdown::TEMPLATES;
@@ -12,10 +12,9 @@ use evcat_core::Error;
 use evcat_core::model::Target;
 use evcat_core::read::schema;
 
-use crate::arguments::{Arguments, EXIT_STATUS, target_parser};
 use crate::console;
+use crate::flags::{EXIT_STATUS, project_with, target_parser};
 use crate::report::{self, Format, Outcome};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Render {
@@ -27,12 +26,12 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn run(self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let workspace = Workspace::load(project, &[self.catalog], false)?;
-        for catalog in &workspace.catalogs {
-            console::print(&emit::render(self.target, catalog, &workspace.project.options)?)?;
+    pub fn run(self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let project = project_with(file, &[self.catalog], false)?;
+        for catalog in &project.catalogs {
+            console::print(&emit::render(self.target, catalog, &project.settings.options)?)?;
         }
-        report::findings(&workspace.diagnostics, Format::Text)
+        report::findings(&project.warnings, Format::Text)
     }
 }
 
@@ -82,10 +81,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(&self) -> Result<Outcome, Error> {
+    pub fn run(&self, mut all: Command) -> Result<Outcome, Error> {
         // Buffered, because the generator panics when a write fails.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "evcat", &mut script);
+        clap_complete::generate(self.shell, &mut all, "evcat", &mut script);
         print(&String::from_utf8_lossy(&script))
     }
 }
@@ -95,8 +94,8 @@ fn print(text: &str) -> Result<Outcome, Error> {
 }
 
 /// One page for all commands.
-pub fn man_page() -> Result<Outcome, Error> {
-    let mut command = Arguments::command().disable_help_subcommand(true);
+pub fn man_page(all: Command) -> Result<Outcome, Error> {
+    let mut command = all.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let mut write = || -> std::io::Result<()> {

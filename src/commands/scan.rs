@@ -1,20 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_analysis::drift::Baseline;
-use evcat_codegen::output::write_if_changed;
-use evcat_core::diagnostic::Code;
-use evcat_core::model::distinct;
-use evcat_core::project::Project;
+use evcat_analysis::drift::Survey;
+use evcat_core::diagnostic::{Code, Severity};
+use evcat_core::files::Disk;
+use evcat_core::model::{EventType, distinct};
+use evcat_core::project::{Choice, Project, Request};
 use evcat_core::text::{counted, one_line};
 use evcat_core::{Error, paths};
-use evcat_scan::Report;
+use evcat_scan::{OnProgress, Report};
 
-use crate::arguments::Reporting;
-use crate::console;
+use crate::flags::Reporting;
 use crate::report::{self, Format, Outcome};
-use crate::scanning::{Subject, Survey, baseline_of};
-use crate::workspace::Workspace;
+use crate::{console, progress};
 
 #[derive(Args)]
 pub struct Scan {
@@ -35,32 +33,37 @@ pub struct Scan {
 }
 
 impl Scan {
-    pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let workspace = if self.catalog.is_empty() && !self.paths.is_empty() {
-            Workspace::without_catalogs(project)?
-        } else {
-            Workspace::load(project, &self.catalog, false)?
-        };
-        let project = &workspace.project;
-        let survey = Survey::take(&self.subjects(&workspace)?, project)?;
-        let baseline = self.baseline.clone().or_else(|| baseline_of(project));
+    pub fn run(&self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let Reporting { format, deny_warnings: denies_warnings } = self.reporting;
+        let otherwise = if self.paths.is_empty() { Choice::All } else { Choice::None };
+        let catalogs = Choice::named_or(&self.catalog, otherwise);
+        let project =
+            Project::load(&Disk, &Request { file, catalogs, denies_warnings: false, out: None })?;
+        let project = project.denying_warnings(denies_warnings);
+        let survey = progress::shown_during(|progress| self.survey(&project, progress))?;
         if self.write_baseline {
-            return write_baseline(&survey, baseline, project);
+            let (path, findings) = survey.write_baseline(self.baseline.as_deref())?;
+            let (shown, count) = (paths::display(&path), counted(findings, "finding"));
+            console::print(&format!("wrote {shown}, which excuses {count}\n"))?;
+            if project.settings.scan.baseline.is_none() {
+                console::print_to_stderr(
+                    "for `evcat check` to use it, name it as `scan.baseline` in evcat.yaml",
+                );
+            }
+            return Ok(Outcome::Clean);
         }
-        let Reporting { format, deny_warnings } = self.reporting;
-        let mut found = survey.diagnostics(baseline)?;
-        // The other formats have a list of their own for these.
-        if matches!(format, Format::Github | Format::Sarif)
-            || project.lints.contains_key(&Code::UnresolvedSite)
-        {
-            survey.report.note_unresolved(&mut found);
+        let mut found = survey.findings(self.baseline.as_deref())?;
+        // These formats have a list of their own for unresolved sites.
+        if matches!(format, Format::Text | Format::Json) {
+            found.retain_mut(|each| {
+                (each.code, each.severity) != (Code::UnresolvedSite, Severity::Note)
+            });
         }
-        workspace.settle(&mut found, deny_warnings);
         match format {
             Format::Json => report::json_with(&survey.report, &found),
             Format::Text => {
                 let sites =
-                    if survey.catalogs.is_empty() { table(&survey.report) } else { String::new() };
+                    if survey.judged.is_empty() { table(&survey.report) } else { String::new() };
                 console::print(&(sites + &summary(&survey.report)))?;
                 report::findings(&found, format)
             }
@@ -68,44 +71,21 @@ impl Scan {
         }
     }
 
-    fn subjects<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Subject<'a>>, Error> {
+    fn survey<'a>(
+        &self,
+        project: &'a Project,
+        progress: OnProgress<'_>,
+    ) -> Result<Survey<'a>, Error> {
         if !self.paths.is_empty() {
-            let catalogs = workspace.catalogs.iter().collect();
-            return Ok(vec![Subject {
-                roots: self.paths.clone(),
-                catalogs,
-                traces_callers: !self.catalog.is_empty(),
-            }]);
+            return Survey::of_paths(project, &self.paths, progress);
         }
-        let subjects = Subject::of_project(workspace)?;
-        if subjects.is_empty() {
+        let survey = Survey::of_project(project, progress)?;
+        if survey.judged.is_empty() {
             let cure = "name a folder, as in `evcat scan .`, or set `scan.roots` in evcat.yaml";
             return Err(Error::usage(format!("there is nothing to scan: {cure}")));
         }
-        Ok(subjects)
+        Ok(survey)
     }
-}
-
-fn write_baseline(
-    survey: &Survey<'_>,
-    named: Option<PathBuf>,
-    project: &Project,
-) -> Result<Outcome, Error> {
-    if survey.catalogs.is_empty() {
-        return Err(Error::usage(
-            "a baseline holds differences from a catalog: add `--catalog FILE`",
-        ));
-    }
-    let path = named.unwrap_or_else(|| project.root.join("evcat-baseline.yaml"));
-    // Reading it first keeps other catalogs' entries, and keeps any other file from being replaced.
-    let old = path.exists().then(|| Baseline::load(&path)).transpose()?.unwrap_or_default();
-    write_if_changed(&path, &old.rewritten(&survey.findings, &survey.catalogs))?;
-    let (shown, count) = (paths::display(&path), counted(survey.findings.len(), "finding"));
-    console::print(&format!("wrote {shown}, which excuses {count}\n"))?;
-    if project.scan.baseline.is_none() {
-        console::remark("for `evcat check` to use it, name it as `scan.baseline` in evcat.yaml");
-    }
-    Ok(Outcome::Clean)
 }
 
 fn table(report: &Report) -> String {
@@ -116,7 +96,8 @@ fn table(report: &Report) -> String {
             let (place, message) = (&site.location, one_line(&site.message.template.to_string()));
             format!("  {place} in {}: {message}\n", site.function)
         });
-        let title = format!("{} ({})", one_line(&sites[0].reason), sites[0].event_type);
+        let event_type = sites[0].event_type.map_or("type unknown", EventType::as_str);
+        let title = format!("{} ({event_type})", one_line(&sites[0].reason));
         format!("{title}\n{}\n", places.collect::<String>())
     };
     sites

@@ -4,8 +4,8 @@ use clap::Args;
 use evcat_core::text::counted;
 use evcat_core::{Error, paths};
 
+use crate::flags::project_with;
 use crate::report::{self, Format, Outcome};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Site {
@@ -18,13 +18,13 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let mut workspace = Workspace::load(project, &self.catalogs, false)?;
-        let mut built = evcat_site::build(&workspace.catalogs, &workspace.project, &self.out)?;
-        workspace.settle(&mut built.warnings, false);
-        workspace.diagnostics.append(built.warnings);
+    pub fn run(&self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let project = project_with(file, &self.catalogs, false)?;
+        let built = evcat_site::build(&project, &self.out)?;
+        let mut found = project.warnings;
+        found.append(built.warnings);
         let home = paths::display(&self.out.join("index.html"));
         let success = format!("wrote {}; open {home}", counted(built.pages, "page"));
-        report::conclude(&workspace.diagnostics, Format::Text, &success)
+        report::conclude(&found, Format::Text, &success)
     }
 }

@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use evcat_analysis::gates;
 use evcat_core::Error;
 use evcat_core::text::counted;
 
-use crate::arguments::Reporting;
+use crate::flags::{Reporting, project_with};
 use crate::report::{self, Outcome};
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Validate {
@@ -18,11 +18,11 @@ pub struct Validate {
 }
 
 impl Validate {
-    pub fn run(&self, project: Option<&Path>) -> Result<Outcome, Error> {
-        let workspace = Workspace::load(project, &self.catalogs, self.reporting.deny_warnings)?;
-        let reasons = workspace.catalogs.iter().map(|catalog| catalog.events().count()).sum();
-        let catalogs = counted(workspace.catalogs.len(), "catalog");
+    pub fn run(&self, file: Option<&Path>) -> Result<Outcome, Error> {
+        let project = project_with(file, &self.catalogs, self.reporting.deny_warnings)?;
+        let reasons = project.catalogs.iter().map(|catalog| catalog.events().count()).sum();
+        let catalogs = counted(project.catalogs.len(), "catalog");
         let success = format!("valid: {catalogs}, {}", counted(reasons, "reason"));
-        report::conclude(&workspace.diagnostics, self.reporting.format, &success)
+        report::conclude(&gates::validate(&project)?, self.reporting.format, &success)
     }
 }

@@ -75,9 +75,9 @@ fn a_build_follows_the_files_that_it_read_and_no_others() {
 }
 
 #[test]
-fn a_build_gains_at_most_50_crates() {
+fn a_build_gains_at_most_35_crates() {
     let tree = cargo(&consumer(), "tree --edges normal,build --prefix none").exits(0).stdout;
     let crates: BTreeSet<Vec<_>> =
         tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
-    assert!((10..=50).contains(&crates.len()), "{} crates: {tree}", crates.len());
+    assert!((10..=35).contains(&crates.len()), "{} crates: {tree}", crates.len());
 }

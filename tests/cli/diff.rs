@@ -246,3 +246,28 @@ fn a_shallow_clone_is_told_the_cure_and_the_action_applies_it() {
     clone.run("evcat generate").exits(0);
     run(action.env("AGAINST", "")).exits(0);
 }
+
+#[test]
+#[cfg(unix)]
+fn the_old_side_may_have_any_extension_links_and_submodules() {
+    let library = Sandbox::empty();
+    library.write(
+        "db.yaml",
+        "version: 1\nname: DB\nevents: [{reason: Synced, type: Normal, trigger: t}]\n",
+    );
+    commit(&library);
+    let sandbox = Sandbox::empty();
+    sandbox.write("evcat.yaml", "version: 1\ncatalogs: ['linked/*.events']\n");
+    sandbox.write("real/widget.events", format!("{SMALLEST}  - use: ../lib/db.yaml\n"));
+    std::os::unix::fs::symlink("real", sandbox.path("linked")).unwrap();
+    commit(&sandbox);
+    let mut add = sandbox.command("git -c protocol.file.allow=always submodule add -q");
+    evcat_test_support::program::run(add.arg(library.path("")).arg("lib")).exits(0);
+    commit(&sandbox);
+    assert_eq!(changes(&sandbox, "--against HEAD"), [""; 0]);
+    sandbox.edit("real/widget.events", "Normal", "Warning");
+    sandbox.edit("lib/db.yaml", "Normal", "Warning");
+    let expected =
+        ["!breaking widget/type-changed/Synced", "!breaking widget/type-changed/WidgetReady"];
+    assert_eq!(changes(&sandbox, "--against HEAD"), expected);
+}

@@ -2,6 +2,7 @@
 
 mod alert_cases;
 mod alerts;
+mod architecture;
 mod audit;
 mod build_script;
 mod catalog;
@@ -10,6 +11,7 @@ mod compatibility;
 mod diagnostics;
 mod diff;
 mod drift;
+mod excuses;
 mod generated_go;
 mod generated_rust;
 mod import;
@@ -17,6 +19,7 @@ mod install;
 mod manual;
 mod page;
 mod pinned;
+mod project;
 mod sandbox;
 mod saved_files;
 mod scan;

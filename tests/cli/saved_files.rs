@@ -14,13 +14,12 @@ fn every_form_gives_the_same_model() {
     let expected = Sandbox::with_catalog(&clean).render("json");
     let marked = format!("\u{FEFF}{clean}");
     let anchored = format!("x-base: &base {{type: Normal, trigger: other}}\n{clean}");
-    let forms: [Vec<u8>; 12] = [
+    let forms: [Vec<u8>; 11] = [
         marked.clone().into(),
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', "\r").into(),
         utf16(&marked.replace('\n', "\r\n"), u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&clean, u16::to_le_bytes),
         format!("# head\n---\n{clean}...\n---\n").into(),
         clean.replace('\n', " # remark\n\n").into(),
         anchored.replace("type: Normal\n", "<<: *base\n").into(),
@@ -61,6 +60,10 @@ fn what_cannot_be_read_names_the_cause() {
         .run("evcat validate")
         .exits(1)
         .says(":9:18")
+        .says("save it as UTF-8");
+    Sandbox::with_catalog(utf16(SMALLEST, u16::to_le_bytes))
+        .run("evcat validate")
+        .exits(1)
         .says("save it as UTF-8");
     let tabbed = SMALLEST.replace("    events", "\tevents");
     Sandbox::with_catalog(tabbed).run("evcat validate").exits(1).says("indented with a tab");

@@ -3,10 +3,10 @@
 use crate::sandbox::{CATALOG, SMALLEST, Sandbox};
 use crate::scan::go_file;
 
-const READY: &str = r#"r.Eventf(o, "Normal", "WidgetReady", "Widget %s is ready", name)"#;
+pub const READY: &str = r#"r.Eventf(o, "Normal", "WidgetReady", "Widget %s is ready", name)"#;
 const SCAN: &str = "evcat scan src --catalog catalog/widget.yaml";
 
-fn project(body: &str) -> Sandbox {
+pub fn project(body: &str) -> Sandbox {
     let sandbox = Sandbox::with_catalog(SMALLEST);
     sandbox.write("src/widget.go", go_file(body));
     sandbox.write("evcat.yaml", "version: 1\noutputs: {}\nscan:\n  roots: {widget: [src]}\n");
@@ -77,20 +77,6 @@ fn a_source_must_exist_and_lead_to_its_event() {
         if let Some(problem) = problem {
             run.says(problem).says("catalog/widget.yaml:11");
         }
-    }
-}
-
-#[test]
-fn a_comment_suppresses_the_findings_of_one_line() {
-    let extra = READY.replace("Ready", "Gone");
-    let cases = [
-        (format!("{extra} // evcat:ignore"), 0),
-        (format!("// evcat:ignore uncatalogued-reason: only in debug builds\n{extra}"), 0),
-        (format!("// evcat:ignore wrong-type\n{extra}"), 1),
-        (format!("{extra} // evcat:ignore\n{extra}"), 1),
-    ];
-    for (body, findings) in cases {
-        assert_eq!(project(&format!("{READY}\n{body}")).findings(SCAN).len(), findings, "{body}");
     }
 }
 

@@ -11,8 +11,8 @@ use evcat_scan::{Report, Site};
 use heck::ToKebabCase;
 use regex::Regex;
 
-use super::Inputs;
 use super::draft::Draft;
+use super::inputs::Inputs;
 
 pattern!(
     CONTROLLER_IN_CODE,

@@ -10,36 +10,61 @@ macro_rules! pattern {
 
 mod draft;
 mod guess;
+mod inputs;
 mod merge;
 mod names;
 mod page;
 mod source;
 mod write;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
+use evcat_analysis::drift;
+use evcat_core::Error;
 use evcat_core::diagnostic::{Code, Diagnostics};
-use evcat_core::load::Loader;
-use evcat_core::source::SourceFile;
-use evcat_scan::Report;
+use evcat_core::files::Disk;
+use evcat_core::project::{Project, catalog_from_text};
+use evcat_core::read::Reader;
+use evcat_scan::OnProgress;
 
 use draft::Draft;
 
-#[derive(Default)]
-pub struct Inputs<'a> {
-    pub pages: &'a [Arc<SourceFile>],
-    /// A scan that traced callers, and its roots.
-    pub source: Option<(&'a Report, &'a [PathBuf])>,
-    pub controller: Option<&'a str>,
-    pub kind: Option<&'a str>,
-}
+pub use inputs::Inputs;
 
 pub struct Imported {
     pub catalog: String,
     pub events: usize,
     /// What was skipped or guessed, and where page and code disagree.
     pub diagnostics: Diagnostics,
+}
+
+/// Imports whatever `paths` are: pages, and folders or files of source. `stated` has what the user said.
+pub fn import_paths(
+    paths: &[PathBuf],
+    stated: &Inputs<'_>,
+    project: &Project,
+    progress: OnProgress<'_>,
+) -> Result<Imported, Error> {
+    let is_source = |path: &PathBuf| path.is_dir() || evcat_scan::is_source_file(path);
+    let (roots, pages): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_source);
+    let (mut reader, mut texts) = (Reader::new(&Disk), Vec::new());
+    for path in &pages {
+        texts.extend(reader.require(path)?);
+    }
+    let mut found = reader.diagnostics;
+    if found.has_errors() {
+        return Err(found.into());
+    }
+    let scan = || drift::scan(&roots, &[], project, !pages.is_empty(), progress);
+    let report = (!roots.is_empty()).then(scan).transpose()?;
+    if let Some(report) = &report {
+        report.note_skipped(&mut found);
+        report.note_unresolved(&mut found);
+    }
+    let source = report.as_ref().map(|report| (report, &roots[..]));
+    let imported = import(&Inputs { pages: &texts, source, ..*stated });
+    found.append(imported.diagnostics);
+    Ok(Imported { diagnostics: project.excuses().applied_to(found), ..imported })
 }
 
 pub fn import(inputs: &Inputs<'_>) -> Imported {
@@ -87,8 +112,7 @@ fn with_lints_allowed(draft: &mut Draft, diagnostics: &mut Diagnostics) -> Strin
 
 /// Where each event of a catalog starts, and its problems.
 fn validate(text: &str) -> (Vec<usize>, Diagnostics) {
-    let mut loader = Loader::default();
-    let catalog = loader.catalog(Path::new("imported.yaml"), &SourceFile::new("<imported>", text));
+    let (catalog, problems) = catalog_from_text("<imported>", text);
     let events = catalog.iter().flat_map(evcat_core::model::Catalog::events);
-    (events.map(|event| event.reason.span.range().start).collect(), loader.diagnostics)
+    (events.map(|event| event.reason.span.range().start).collect(), problems)
 }

@@ -56,11 +56,11 @@ fn variant_for<'a>(site: &Site, event: &'a mut Event) -> &'a mut Variant {
     let message = Some(&site.message).filter(|message| !message.is_free());
     let wording = message.map(|message| message.template.shape());
     let is_same = |variant: &Variant| {
-        variant.event_type == Some(site.event_type)
+        variant.event_type == site.event_type
             && variant.message.as_ref().map(|message| message.template.shape()) == wording
     };
     let index = event.variants.iter().position(is_same).unwrap_or_else(|| {
-        let blank = Variant::new(Some(site.event_type), &site.location.span);
+        let blank = Variant::new(site.event_type, &site.location.span);
         event.variants.push(Variant { message: message.cloned(), ..blank });
         event.variants.len() - 1
     });

@@ -85,15 +85,12 @@ impl<'a> Audit<'a> {
     /// Notes the reasons that no event had.
     pub fn report_unseen(&self, diagnostics: &mut Diagnostics) {
         let events = self.catalogs.iter().flat_map(Catalog::events);
-        let unseen = events.filter(|e| {
-            !self.seen.contains(e.reason.as_str()) && !e.allowed.contains(&Code::UnseenReason)
-        });
-        for Event { reason, .. } in unseen {
-            diagnostics.report(
-                Code::UnseenReason,
-                reason,
-                format!("no event has the reason `{reason}`"),
-            );
+        for event @ Event { reason, .. } in
+            events.filter(|e| !self.seen.contains(e.reason.as_str()))
+        {
+            diagnostics
+                .report(Code::UnseenReason, reason, format!("no event has the reason `{reason}`"))
+                .under(event.allowed_throughout(Code::UnseenReason));
         }
     }
 }
@@ -109,10 +106,8 @@ impl Findings<'_> {
         let (event, observed) = (messages[0].0, self.observed);
         let reason = &event.reason;
         let mut report = |code, problem: String, help: String| {
-            if !event.allowed.contains(&code)
-                && let Some(found) = self.report(code, reason.into(), problem)
-            {
-                found.help(help);
+            if let Some(found) = self.report(code, reason.into(), problem) {
+                found.under(&event.allowed).help(help);
             }
         };
         if let Some(notice) = &event.deprecated {

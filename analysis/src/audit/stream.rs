@@ -1,9 +1,10 @@
 //! Reads what `kubectl get events -o json` prints, one event at a time: a list, or a watch's objects.
 
 use std::fmt;
-use std::io::BufRead;
+use std::io::{BufReader, Read};
 
 use evcat_core::Error;
+use evcat_core::files::decoding;
 use evcat_core::observed::Observed;
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
@@ -14,8 +15,8 @@ use serde::de::{
 type Sink<'a> = &'a mut dyn FnMut(&Observed);
 
 /// Gives each event of `input` to `sink`. `name` is what errors call the input.
-pub fn read_events(input: impl BufRead, name: &str, sink: Sink<'_>) -> Result<(), Error> {
-    let mut json = serde_json::Deserializer::from_reader(input);
+pub fn read_events(input: impl Read, name: &str, sink: Sink<'_>) -> Result<(), Error> {
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(decoding(input)));
     loop {
         let read = Events(&mut *sink).deserialize(&mut json);
         // `end` only looks ahead: it fails while there is more to read.

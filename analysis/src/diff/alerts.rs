@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use evcat_codegen::emit::alerts::timing;
 use evcat_core::diagnostic::closest;
 use evcat_core::model::{Alert, Catalog};
+use evcat_core::project::Class;
 use evcat_core::source::Text;
 
-use super::{Changes, Class, Pairing, is_reworded};
+use super::change::{Changes, is_reworded};
+use super::pairing::Pairing;
 
 pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
-    let mut alerts = Pairing::new(&old.alerts, &new.alerts, &[&|a, b| a.name == b.name]);
+    let mut alerts = Pairing::of(&old.alerts, &new.alerts).by(|alert| &*alert.name);
     alerts.added.sort_by_key(|alert| &alert.name);
     for alert in &alerts.added {
         let message = format!("The alert `{}` is new", alert.name);

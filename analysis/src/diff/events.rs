@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use evcat_core::diagnostic::closest;
 use evcat_core::model::{Catalog, Event, Variant};
+use evcat_core::project::Class;
 use evcat_core::source::Text;
 
-use super::{Changes, Class, Pairing, is_reworded, messages};
+use super::change::{Changes, is_reworded};
+use super::messages;
+use super::pairing::Pairing;
 
 /// Something that a field selector or a rule can ask for.
 struct Facet {

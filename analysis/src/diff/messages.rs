@@ -4,19 +4,18 @@ use std::collections::BTreeSet;
 
 use evcat_codegen::emit::markdown::escape::code_span;
 use evcat_core::model::{Event, Variant};
+use evcat_core::project::Class;
 use evcat_core::text::one_line;
 
-use super::{Changes, Class, Pairing};
+use super::change::Changes;
+use super::pairing::Pairing;
 
 pub fn pair<'a>(old: &'a Event, new: &'a Event) -> Pairing<'a, Variant> {
     let is_single = old.variants.len() == 1 && new.variants.len() == 1;
-    let is_same_message =
-        |a: &Variant, b: &Variant| a.template == b.template && a.event_type == b.event_type;
-    Pairing::new(
-        &old.variants,
-        &new.variants,
-        &[&|a, b| a.name == b.name, &is_same_message, &|_, _| is_single],
-    )
+    let pairing = Pairing::of(&old.variants, &new.variants)
+        .by(|variant| variant.name.as_deref())
+        .by(|variant| (&variant.template, variant.event_type));
+    if is_single { pairing.by(|_| ()) } else { pairing }
 }
 
 pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Changes<'_>) {
@@ -49,7 +48,7 @@ pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Cha
                 format!("`{}` is now `{name}`", label(old)),
             );
         }
-        let params = Pairing::new(&old.params, &new.params, &[&|a, b| a.name == b.name]);
+        let params = Pairing::of(&old.params, &new.params).by(|param| &param.name);
         for (list, kind, verb) in
             [(&params.removed, "param-removed", "lost"), (&params.added, "param-added", "gained")]
         {

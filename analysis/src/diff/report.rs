@@ -2,20 +2,19 @@
 
 use evcat_codegen::emit::markdown::escape;
 use evcat_core::diagnostic::{Code, Diagnostics, Severity};
+use evcat_core::project::Class;
 use evcat_core::text::{counted, one_line, sentence};
 use evcat_core::yaml::Yaml;
 
-use super::{Change, Class};
+use super::change::Change;
 
-impl Class {
-    fn heading(self) -> &'static str {
-        match self {
-            Self::Breaking => "Breaking",
-            Self::Attention => "Needs attention",
-            Self::Code => "Generated code",
-            Self::Message => "Message text",
-            Self::Compatible => "Compatible",
-        }
+fn heading(class: Class) -> &'static str {
+    match class {
+        Class::Breaking => "Breaking",
+        Class::Attention => "Needs attention",
+        Class::Code => "Generated code",
+        Class::Message => "Message text",
+        Class::Compatible => "Compatible",
     }
 }
 
@@ -42,7 +41,7 @@ pub fn text(changes: &[Change]) -> String {
     for (catalog, classes) in sections(changes) {
         lines.push(one_line(catalog));
         for class in classes {
-            lines.push(format!("  {}", class[0].class.heading()));
+            lines.push(format!("  {}", heading(class[0].class)));
             for change in class {
                 lines.push(format!(
                     "    {} {}",
@@ -82,7 +81,7 @@ pub fn markdown(changes: &[Change]) -> String {
         parts.extend(classes.map(|class| {
             format!(
                 "### {}\n\n{}",
-                class[0].class.heading(),
+                heading(class[0].class),
                 class.iter().map(item).collect::<String>()
             )
         }));

@@ -1,18 +1,94 @@
-//! Whether the wording in the code is the wording in the catalog.
+//! Which of an event's variants each site emits, or was meant to.
 
-use evcat_core::model::{Segment, Template, Variant};
-use evcat_core::source::Text;
-use evcat_scan::{Message, Site};
+use std::collections::{BTreeSet, HashMap};
+
+use evcat_core::diagnostic::Lookalikes;
+use evcat_core::model::{Event, MessageIndex, Segment, Template, Variant};
+use evcat_scan::Site;
 
 /// Stands for a value that is known only at run time.
 const VALUE: &str = "\u{fffc}";
 
-/// Whether `variant` describes `site`. Names of parameters do not count.
-pub fn fits(site: &Site, variant: &Variant) -> bool {
-    site.event_type == variant.event_type
-        && (variant.message.is_none()
-            || site.message.is_free()
-            || is_instance(&site.message.template, &variant.template))
+/// The sites of one reason beside the variants of its event.
+pub struct Fitting<'a> {
+    variants: &'a [Variant],
+    /// By variant.
+    pub is_emitted: Vec<bool>,
+    /// The sites that no variant describes.
+    pub misfits: Vec<&'a Site>,
+}
+
+impl<'a> Fitting<'a> {
+    pub fn new(event: &'a Event, sites: &[&'a Site]) -> Self {
+        let variants = &event.variants[..];
+        let index = MessageIndex::new(variants.iter().map(|variant| &variant.template));
+        let (mut is_emitted, mut misfits) = (vec![false; variants.len()], Vec::new());
+        let mut verdicts = HashMap::new();
+        for &site in sites {
+            let text = site.message.template.render(|_| VALUE.to_owned());
+            let fits_any =
+                *verdicts.entry((site.event_type, text)).or_insert_with_key(|(_, text)| {
+                    let mut fitting = if site.message.is_free() {
+                        (0..variants.len()).collect()
+                    } else {
+                        index.candidates(text)
+                    };
+                    fitting.retain(|&number| {
+                        has_type(site, &variants[number]) && has_wording(site, &variants[number])
+                    });
+                    for &number in &fitting {
+                        is_emitted[number] = true;
+                    }
+                    !fitting.is_empty()
+                });
+            misfits.extend((!fits_any).then_some(site));
+        }
+        Self { variants, is_emitted, misfits }
+    }
+
+    /// For each misfit, the variant that it most likely was. One that nothing else emits comes first,
+    /// so that an excuse on one variant does not take in a sibling's rewording.
+    pub fn intended(&self) -> Vec<usize> {
+        let shapes: Vec<_> = self.variants.iter().map(|variant| variant.template.shape()).collect();
+        let lookalikes = Lookalikes::new(shapes.iter().map(String::as_str));
+        let of_type =
+            |site: &Site| self.variants.iter().position(|variant| has_type(site, variant));
+        let (mut first_of_type, mut options) = (HashMap::new(), Vec::new());
+        for (misfit, &site) in self.misfits.iter().enumerate() {
+            let wording = site.message.template.shape();
+            let fallback = *first_of_type.entry(site.event_type).or_insert_with(|| of_type(site));
+            let mut near: BTreeSet<_> =
+                lookalikes.shortlist(&wording).into_iter().chain(fallback).collect();
+            near.retain(|&number| fallback.is_none() || has_type(site, &self.variants[number]));
+            let distance = |number: usize| match near.len() {
+                1 => 0,
+                _ => strsim::levenshtein(&wording, &shapes[number]),
+            };
+            options.extend(near.iter().map(|&number| (distance(number), misfit, number)));
+        }
+        options.sort_unstable();
+        let (mut chosen, mut is_taken) = (vec![None; self.misfits.len()], self.is_emitted.clone());
+        for &(_, misfit, number) in &options {
+            if chosen[misfit].is_none() && !is_taken[number] {
+                (chosen[misfit], is_taken[number]) = (Some(number), true);
+            }
+        }
+        for &(_, misfit, number) in &options {
+            chosen[misfit].get_or_insert(number);
+        }
+        chosen.into_iter().map(Option::unwrap_or_default).collect()
+    }
+}
+
+pub fn has_type(site: &Site, variant: &Variant) -> bool {
+    site.event_type.is_none_or(|known| known == variant.event_type)
+}
+
+/// Names of parameters do not count.
+fn has_wording(site: &Site, variant: &Variant) -> bool {
+    variant.message.is_none()
+        || site.message.is_free()
+        || is_instance(&site.message.template, &variant.template)
 }
 
 /// The code may know more of a parameter than the catalog, as with a constant, or with
@@ -25,12 +101,4 @@ fn is_instance(code: &Template, catalog: &Template) -> bool {
             found.values.iter().all(|(_, value)| is_one_value(value))
                 || matches!(catalog.segments(), [Segment::Param(_)])
         })
-}
-
-/// The message among `variants` that is most like `message`.
-pub fn nearest<'a>(message: &Message, variants: &[&'a Variant]) -> Option<&'a Text> {
-    let wording = message.template.shape();
-    let nearest =
-        variants.iter().min_by_key(|v| strsim::levenshtein(&wording, &v.template.shape()));
-    nearest?.message.as_ref()
 }

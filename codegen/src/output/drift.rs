@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_core::files::SavedText;
 use evcat_core::paths;
 use evcat_core::source::SourceFile;
 use evcat_core::text::shell_word;
 use similar::TextDiff;
 
 use super::orphans::Orphan;
-use super::{Plan, place};
+use super::plan::{Plan, place};
 
 const MAX_DIFF_LINES: usize = 12;
 const MAX_DIFF_COLUMNS: usize = 200;
@@ -19,16 +20,17 @@ impl Plan {
     pub fn drift(self, mend: &str) -> Diagnostics {
         let mut found = self.obstacles;
         let help = format!("run `{mend}`");
-        for (path, file) in self.files.into_iter().filter(|(_, file)| !file.is_fresh()) {
-            let Some(current) = file.current else {
+        for file in self.files.into_values().filter(|file| !file.is_fresh()) {
+            let (wanted, path) = (file.wanted_lines(), file.path);
+            let Some(current) = file.current.map(SavedText::into_uniform) else {
                 found
                     .report(Code::MissingOutput, place(&path), "this output is missing")
                     .help(&help);
                 continue;
             };
             let same_lines =
-                current.lines().zip(file.wanted.lines()).take_while(|(a, b)| a == b).count();
-            let diff = short_diff(&current, &file.wanted);
+                current.lines().zip(wanted.lines()).take_while(|(a, b)| a == b).count();
+            let diff = short_diff(&current, &wanted);
             let line = SourceFile::new(paths::display(&path), current).line_span(same_lines + 1);
             found
                 .report(Code::StaleOutput, &line, "this output is stale, or was edited by hand")

@@ -8,39 +8,58 @@ pub enum Level {
     Deny,
 }
 
+/// An excuse is only called idle by a run that could have found what it excuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Loading the catalogs.
+    Catalog,
+    /// Holding them against the code.
+    Source,
+    /// A command whose input differs from run to run, such as `audit`.
+    Other,
+}
+
 macro_rules! codes {
     (
         errors { $($error:ident $error_name:literal $error_summary:literal,)* }
-        lints { $($lint:ident $lint_name:literal $level:ident $lint_summary:literal,)* }
+        $(lints of $stage:ident { $($lint:ident $lint_name:literal $level:ident $lint_summary:literal,)* })*
     ) => {
         /// The stable name of a kind of problem.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Code {
             $($error,)*
-            $($lint,)*
+            $($($lint,)*)*
         }
 
         impl Code {
-            pub const ALL: &[Self] = &[$(Self::$error,)* $(Self::$lint,)*];
+            pub const ALL: &[Self] = &[$(Self::$error,)* $($(Self::$lint,)*)*];
 
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$error => $error_name,)*
-                    $(Self::$lint => $lint_name,)*
+                    $($(Self::$lint => $lint_name,)*)*
                 }
             }
 
             pub fn summary(self) -> &'static str {
                 match self {
                     $(Self::$error => $error_summary,)*
-                    $(Self::$lint => $lint_summary,)*
+                    $($(Self::$lint => $lint_summary,)*)*
+                }
+            }
+
+            /// What has to run for a lint to be found.
+            pub fn stage(self) -> Stage {
+                match self {
+                    $($(Self::$lint)|* => Stage::$stage,)*
+                    _ => Stage::Other,
                 }
             }
 
             /// The level of a lint that nobody has set. `None` for an error, which cannot be allowed.
             pub fn default_level(self) -> Option<Level> {
                 match self {
-                    $(Self::$lint => Some(Level::$level),)*
+                    $($(Self::$lint => Some(Level::$level),)*)*
                     _ => None,
                 }
             }
@@ -50,7 +69,7 @@ macro_rules! codes {
 
 codes! {
     errors {
-        Encoding "encoding" "The file is not UTF-8 or UTF-16 text.",
+        Encoding "encoding" "The file is not UTF-8, nor UTF-16 with a byte order mark.",
         Limit "limit" "The file passes a limit on size, nesting or alias expansion.",
         Syntax "syntax" "The file is not valid YAML.",
         UnquotedText "unquoted-text" "YAML reads unquoted text as something else.",
@@ -79,7 +98,7 @@ codes! {
         OrphanedOutput "orphaned-output" "A generated file belongs to no catalog or output any more.",
         BreakingChange "breaking-change" "`diff` found a change that breaks users, and that the project has not accepted.",
     }
-    lints {
+    lints of Catalog {
         ReasonCase "reason-case" Deny "A reason is not PascalCase.",
         ReasonLength "reason-length" Deny "A reason is over 128 bytes, which events.k8s.io/v1 rejects.",
         SimilarReasons "similar-reasons" Deny "Two reasons differ only in case.",
@@ -94,10 +113,10 @@ codes! {
         ExampleMismatch "example-mismatch" Warn "An event's `example` does not fit its `message`.",
         TodoText "todo" Warn "A trigger or a reason for never firing is still to write: it starts with `TODO`.",
         LostText "lost-text" Warn "YAML drops a part of unquoted text as a comment or an anchor, as in `Attempt #1`.",
+    }
+    lints of Source {
         UncataloguedReason "uncatalogued-reason" Deny "The code or the cluster has a reason that the catalog lacks.",
-        DeprecatedReason "deprecated-reason" Warn "The cluster has an event with a deprecated reason.",
         WrongType "wrong-type" Deny "The code or the cluster has a reason with another type than the catalog.",
-        WrongKind "wrong-kind" Deny "The cluster has an event on a kind that the catalog does not allow for it.",
         WrongMessage "wrong-message" Deny "The code or the cluster has a message that the catalog lacks.",
         UnemittedReason "unemitted-reason" Deny "No code emits a reason. Only a warning while an unresolved site could explain it.",
         UnemittedMessage "unemitted-message" Warn "No code emits one of a reason's variants.",
@@ -105,6 +124,12 @@ codes! {
         StaleBaseline "stale-baseline" Warn "The baseline excuses a finding that is gone.",
         UnparsedSource "unparsed-source" Warn "A source file cannot be read or parsed, so its events may be missed.",
         UnresolvedSite "unresolved-site" Allow "The scan cannot tell which event a call emits.",
+        UnscannedCatalog "unscanned-catalog" Allow "A catalog has no `scan.roots` while others do, so its code is not checked.",
+    }
+    lints of Other {
+        IdleExcuse "idle-excuse" Allow "An `allow`, a lint's level, a comment or an accepted change excuses nothing.",
+        DeprecatedReason "deprecated-reason" Warn "The cluster has an event with a deprecated reason.",
+        WrongKind "wrong-kind" Deny "The cluster has an event on a kind that the catalog does not allow for it.",
         SkippedRow "skipped-row" Warn "`import` left out a part of a page.",
         NotableChange "notable-change" Warn "`diff` found a change to an alert, to generated code or to a message's text.",
         DeadLink "dead-link" Warn "A hand-written page of the site links to a file that does not exist.",

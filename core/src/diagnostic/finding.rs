@@ -1,10 +1,9 @@
 //! One problem, and the list of a run's problems.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::code::{Code, Level};
+use super::fix::{Edit, Fix};
 use crate::source::{Span, Text};
 use crate::text::counted;
 
@@ -51,6 +50,21 @@ impl From<&Text> for Place {
     }
 }
 
+/// One name in an `allow` list.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    pub code: Code,
+    pub span: Span,
+}
+
+/// What tells a finding from others of its code when lines have moved.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Identity {
+    pub catalog: String,
+    pub reason: String,
+    pub detail: String,
+}
+
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub code: Code,
@@ -61,6 +75,11 @@ pub struct Diagnostic {
     pub related: Option<(Span, String)>,
     pub note: Option<String>,
     pub help: Option<String>,
+    pub fix: Option<Fix>,
+    /// The allowances that cover it. Finding a problem and excusing it stay apart.
+    pub allowances: Vec<Span>,
+    /// By which a baseline can list it.
+    pub identity: Option<Identity>,
 }
 
 impl Diagnostic {
@@ -71,7 +90,19 @@ impl Diagnostic {
             Some(Level::Deny) | None => Severity::Error,
         };
         let (place, message) = (place.into(), message.into());
-        Self { code, severity, message, place, related: None, note: None, help: None }
+        let (related, note, help, fix, identity) = (None, None, None, None, None);
+        Self {
+            code,
+            severity,
+            message,
+            place,
+            related,
+            note,
+            help,
+            fix,
+            allowances: Vec::new(),
+            identity,
+        }
     }
 
     pub fn related(&mut self, span: &Span, label: impl Into<String>) -> &mut Self {
@@ -89,9 +120,23 @@ impl Diagnostic {
         self
     }
 
-    fn sort_key(&self) -> (&str, Option<usize>, Code, &str) {
+    pub fn fix(&mut self, title: impl Into<String>, edits: Vec<Edit>) -> &mut Self {
+        self.fix = Some(Fix { title: title.into(), edits });
+        self
+    }
+
+    /// Says which allowances are in force where it was found.
+    pub fn under<'a>(&mut self, allowed: impl IntoIterator<Item = &'a Allowance>) -> &mut Self {
+        let own = allowed.into_iter().filter(|allowance| allowance.code == self.code);
+        self.allowances.extend(own.map(|allowance| allowance.span.clone()));
+        self
+    }
+
+    /// The same for two reports of one problem, as from a file that several catalogs use.
+    pub fn sort_key(&self) -> impl Ord {
         let offset = self.place.span().map(|span| span.range().start);
-        (self.place.path(), offset, self.code, &self.message)
+        let related = self.related.as_ref().map(|(span, _)| span.position_key());
+        (self.place.path(), offset, self.code, &self.message, related, &self.help, &self.note)
     }
 }
 
@@ -120,31 +165,20 @@ impl Diagnostics {
         self.0.append(&mut other.0);
     }
 
-    /// Applies a project's lint levels, sorts by place, and drops repeats from shared files.
-    pub fn settle(&mut self, levels: &BTreeMap<Code, Level>) {
-        self.0.retain_mut(|diagnostic| {
-            match levels.get(&diagnostic.code) {
-                Some(Level::Allow) => return false,
-                Some(Level::Warn) => diagnostic.severity = Severity::Warning,
-                Some(Level::Deny) => diagnostic.severity = Severity::Error,
-                None => {}
-            }
-            true
-        });
+    /// Sorts by place, and drops repeats.
+    pub fn sort(&mut self) {
         self.0.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
         self.0.dedup_by(|a, b| a.sort_key() == b.sort_key());
+    }
+
+    pub fn retain_mut(&mut self, keeps: impl FnMut(&mut Diagnostic) -> bool) {
+        self.0.retain_mut(keeps);
     }
 
     /// Only the errors that no project can allow.
     pub fn without_lints(mut self) -> Self {
         self.0.retain(|found| found.code.default_level().is_none());
         self
-    }
-
-    pub fn deny_warnings(&mut self) {
-        for warning in self.0.iter_mut().filter(|found| found.severity == Severity::Warning) {
-            warning.severity = Severity::Error;
-        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -176,5 +210,14 @@ impl Diagnostics {
                 format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
             }
         }
+    }
+}
+
+impl IntoIterator for Diagnostics {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::finding::{Diagnostic, Diagnostics, Severity};
+use super::fix::{Edit, Fix};
 use crate::paths;
 use crate::source::{Position, Span};
 use crate::text::percent_encoded;
@@ -60,20 +61,23 @@ impl Diagnostics {
             .iter()
             .map(|code| json!({"id": code, "shortDescription": {"text": code.summary()}}));
         let results = self.iter().map(|found| {
-            let mut location =
-                json!({"artifactLocation": {"uri": percent_encoded(&from_checkout(found.place.path()))}});
+            let mut location = json!({"artifactLocation": artifact(found.place.path())});
             if let Some(span) = found.place.span().map(Span::first_line) {
                 let Position { line, column } = span.start();
-                let end = span.file.position(span.range().end).column;
+                let end = span.end().column;
                 location["region"] =
                     json!({"startLine": line, "startColumn": column, "endColumn": end});
             }
-            json!({
+            let mut result = json!({
                 "ruleId": found.code,
                 "level": found.severity,
                 "message": {"text": full_text(found)},
                 "locations": [{"physicalLocation": location}],
-            })
+            });
+            if let Some(fix) = &found.fix {
+                result["fixes"] = json!([sarif_fix(fix)]);
+            }
+            result
         });
         json!({
             "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -89,6 +93,28 @@ impl Diagnostics {
             }],
         })
     }
+}
+
+fn artifact(path: &str) -> Value {
+    json!({"uri": percent_encoded(&from_checkout(path))})
+}
+
+fn sarif_fix(fix: &Fix) -> Value {
+    let replacement = |Edit { span, text }: &Edit| {
+        let (start, end) = (span.start(), span.end());
+        let region = json!({
+            "startLine": start.line, "startColumn": start.column,
+            "endLine": end.line, "endColumn": end.column,
+        });
+        json!({"deletedRegion": region, "insertedContent": {"text": text}})
+    };
+    let changes = fix.edits.chunk_by(|a, b| a.span.file.path == b.span.file.path).map(|edits| {
+        json!({
+            "artifactLocation": artifact(&edits[0].span.file.path),
+            "replacements": edits.iter().map(replacement).collect::<Value>(),
+        })
+    });
+    json!({"description": {"text": fix.title}, "artifactChanges": changes.collect::<Value>()})
 }
 
 fn full_text(found: &Diagnostic) -> String {

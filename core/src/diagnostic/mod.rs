@@ -2,10 +2,12 @@
 
 mod code;
 mod finding;
+mod fix;
 mod machine;
 mod suggest;
 mod text;
 
-pub use code::{Code, Level};
-pub use finding::{Diagnostic, Diagnostics, Place, Severity};
-pub use suggest::closest;
+pub use code::{Code, Level, Stage};
+pub use finding::{Allowance, Diagnostic, Diagnostics, Identity, Place, Severity};
+pub use fix::{Edit, Fix};
+pub use suggest::{Lookalikes, closest};

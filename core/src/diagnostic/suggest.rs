@@ -1,7 +1,10 @@
 //! "Did you mean" for names that name nothing.
 
+use std::collections::{BTreeMap, HashMap};
+
 use super::code::Code;
 use super::finding::{Diagnostic, Diagnostics};
+use super::fix::Edit;
 use crate::source::Text;
 
 /// Each suggestion searches every name, which would be quadratic in a catalog that is wrong throughout.
@@ -21,6 +24,56 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// Finds the few texts that are worth comparing with another, in a time that does not grow with their number.
+pub struct Lookalikes<'a> {
+    texts: Vec<&'a str>,
+    /// For each run of three bytes, the texts that have it. Empty while all can be compared.
+    holders: HashMap<[u8; 3], Vec<usize>>,
+}
+
+impl<'a> Lookalikes<'a> {
+    const ALL_COMPARED: usize = 32;
+    const MAX_VOTES: usize = 128;
+    const SHORTLISTED: usize = 4;
+
+    pub fn new(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let (texts, mut holders) = (Vec::from_iter(texts), HashMap::<_, Vec<_>>::new());
+        for (index, text) in texts.iter().enumerate().filter(|_| texts.len() > Self::ALL_COMPARED) {
+            runs_in(text).for_each(|run| holders.entry(run).or_default().push(index));
+        }
+        Self { texts, holders }
+    }
+
+    /// The indexes of those that share the rarest runs with `text`. At least one, if there is any.
+    pub fn shortlist(&self, text: &str) -> Vec<usize> {
+        let mut lists: Vec<_> = runs_in(text).filter_map(|run| self.holders.get(&run)).collect();
+        if lists.is_empty() {
+            return (0..self.texts.len().min(Self::ALL_COMPARED)).collect();
+        }
+        lists.sort_by_key(|holders| holders.len());
+        let mut votes = BTreeMap::<usize, usize>::new();
+        for &index in lists.into_iter().flatten().take(Self::MAX_VOTES) {
+            *votes.entry(index).or_default() += 1;
+        }
+        let mut ranked = Vec::from_iter(votes);
+        ranked.sort_by_key(|&(index, votes)| {
+            (std::cmp::Reverse(votes), self.texts[index].len().abs_diff(text.len()))
+        });
+        ranked.into_iter().take(Self::SHORTLISTED).map(|(index, _)| index).collect()
+    }
+
+    /// The one that `name` is most likely a slip for.
+    pub fn closest(&self, name: &str) -> Option<&'a str> {
+        closest(name, self.shortlist(name).into_iter().map(|index| self.texts[index]))
+    }
+}
+
+fn runs_in(text: &str) -> impl Iterator<Item = [u8; 3]> {
+    text.as_bytes()
+        .windows(3)
+        .map(|run| [run[0], run[1], run[2]].map(|byte| byte.to_ascii_lowercase()))
+}
+
 impl Diagnostics {
     /// Reports that `name` is none of `known`, and suggests the closest or lists them.
     pub fn report_unknown<'a>(
@@ -33,6 +86,12 @@ impl Diagnostics {
         let worth_searching = self.len() < MAX_SUGGESTED;
         let diagnostic = self.report(code, name, message);
         if let Some(likely) = worth_searching.then(|| closest(name, known.clone())).flatten() {
+            if name.span.text() == name.as_str()
+                && likely.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            {
+                diagnostic
+                    .fix(format!("Write `{likely}`"), vec![Edit::new(name.span.clone(), likely)]);
+            }
             return diagnostic.help(format!("did you mean `{likely}`?"));
         }
         let listed: Vec<_> = known.take(MAX_LISTED + 1).map(|name| format!("`{name}`")).collect();

@@ -1,7 +1,6 @@
-use super::is_label_name;
+use super::names::is_label_name;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::model::Catalog;
-use crate::project::Metrics;
 
 pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
     let by_reason = catalog.events_by_reason();
@@ -10,7 +9,6 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
             || alert.reasons.iter().filter_map(|name| Some((name, *by_reason.get(name.as_str())?)));
         if let Some(span) = &alert.pending_for_span
             && alert.pending_for >= alert.window
-            && !events().any(|(_, event)| event.allowed.contains(&Code::AlertNeverFires))
         {
             let (wait, window) = (alert.pending_for, alert.window);
             diagnostics
@@ -19,15 +17,14 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
                     span,
                     format!("one event cannot fire `{}`", alert.name),
                 )
+                .under(events().flat_map(|(_, event)| &event.allowed))
                 .note(format!("an event counts for {window}, and the alert waits for {wait}"))
                 .help("shorten `for`, or lengthen `window`");
         }
         for (name, event) in events() {
             let Some(notice) = &event.deprecated else { continue };
             let replacement = notice.replaced_by.as_ref();
-            if event.allowed.contains(&Code::DeprecatedAlert) {
-                continue;
-            }
+
             let help = match replacement.filter(|new| !alert.reasons.contains(new)) {
                 Some(new) => format!("alert on `{new}` too, or it goes quiet when `{name}` goes"),
                 None => format!("drop `{name}` from the alert once nothing emits it"),
@@ -35,6 +32,7 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
             let problem = format!("`{}` depends on the deprecated reason `{name}`", alert.name);
             diagnostics
                 .report(Code::DeprecatedAlert, name, problem)
+                .under(&event.allowed)
                 .related(&event.reason.span, "deprecated here")
                 .help(help);
         }
@@ -42,8 +40,7 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
 }
 
 /// An alert's own labels must not overwrite those that tell one alert from another.
-pub fn check_labels(catalog: &Catalog, metrics: &Metrics, diagnostics: &mut Diagnostics) {
-    let identity = metrics.alert_labels();
+pub fn check_labels(catalog: &Catalog, identity: &[&str], diagnostics: &mut Diagnostics) {
     for name in catalog.alerts.iter().flat_map(|alert| alert.labels.keys()) {
         if !is_label_name(name) {
             diagnostics

@@ -1,4 +1,4 @@
-use super::repeats;
+use super::repeats::repeats;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::ident;
 use crate::model::{Catalog, Variant};

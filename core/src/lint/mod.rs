@@ -6,17 +6,13 @@ mod messages;
 mod names;
 mod reasons;
 mod references;
+mod repeats;
 mod todo;
-
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::hash::Hash;
 
 use crate::diagnostic::{Code, Diagnostics};
 use crate::model::Catalog;
-use crate::project::Project;
 use crate::resolve::Resolved;
-use crate::source::Text;
+use repeats::repeats;
 
 pub use names::{is_label_name, is_metric_name};
 
@@ -31,8 +27,8 @@ pub fn catalog(resolved: &Resolved, diagnostics: &mut Diagnostics) {
     todo::check(catalog, diagnostics);
 }
 
-/// Checks what only the catalogs together, or with the project file, can get wrong.
-pub fn project(catalogs: &[Catalog], project: &Project, diagnostics: &mut Diagnostics) {
+/// Checks what only the catalogs together can get wrong. Every alert has `own_labels` already.
+pub fn project(catalogs: &[Catalog], own_labels: &[&str], diagnostics: &mut Diagnostics) {
     // Names become folders, and some file systems ignore case.
     let names = catalogs.iter().map(|catalog| (catalog.name.to_lowercase(), &catalog.name));
     for (first, again) in repeats(names) {
@@ -42,21 +38,6 @@ pub fn project(catalogs: &[Catalog], project: &Project, diagnostics: &mut Diagno
             .help("give one of them another `name`");
     }
     for catalog in catalogs {
-        alerts::check_labels(catalog, &project.options.metrics, diagnostics);
+        alerts::check_labels(catalog, own_labels, diagnostics);
     }
-}
-
-/// Each text whose key was seen before, after the first text with that key.
-fn repeats<'a, K: Hash + Eq>(
-    keyed: impl IntoIterator<Item = (K, &'a Text)>,
-) -> Vec<(&'a Text, &'a Text)> {
-    let mut seen = HashMap::new();
-    let repeat = |(key, text)| match seen.entry(key) {
-        Entry::Occupied(first) => Some((*first.get(), text)),
-        Entry::Vacant(place) => {
-            place.insert(text);
-            None
-        }
-    };
-    keyed.into_iter().filter_map(repeat).collect()
 }

@@ -1,6 +1,6 @@
 //! Names that the API server, Prometheus or the file system must accept.
 
-use super::repeats;
+use super::repeats::repeats;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::model::{Catalog, Flow, MAX_REASON_BYTES};
 use crate::source::Text;
@@ -59,12 +59,14 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
 }
 
 fn check_controllers(catalog: &Catalog, diagnostics: &mut Diagnostics) {
-    let checked = catalog.variants().filter(|(_, v)| !v.allowed.contains(&Code::ControllerName));
-    let without_events = catalog.events().next().is_none().then_some(&catalog.controller);
-    for name in checked.map(|(_, variant)| &variant.controller).chain(without_events) {
+    let of_variants = catalog.variants().map(|(_, v)| (&v.controller, &v.allowed[..]));
+    let without_events =
+        catalog.events().next().is_none().then_some((&catalog.controller, &[][..]));
+    for (name, allowed) in of_variants.chain(without_events) {
         if !is_qualified_name(name) {
             diagnostics
                 .report(Code::ControllerName, name, format!("`{name}` is not a controller name"))
+                .under(allowed)
                 .note("it takes an optional DNS prefix and `/`, then up to 63 of A-Z a-z 0-9 - _ .")
                 .help("write something like `widget-controller` or `example.org/widget`");
         }

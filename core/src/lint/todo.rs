@@ -4,12 +4,15 @@ use crate::diagnostic::{Code, Diagnostics};
 use crate::model::{Catalog, TODO};
 
 pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
-    let checked = catalog.variants().filter(|(_, v)| !v.allowed.contains(&Code::TodoText));
-    let triggers = checked.flat_map(|(event, v)| [&event.trigger, &v.trigger].map(|t| (event, t)));
-    for (event, trigger) in triggers.filter(|(_, trigger)| trigger.starts_with(TODO)) {
-        diagnostics
-            .report(Code::TodoText, trigger, format!("`{}` has no trigger yet", event.reason))
-            .help("say what makes it fire");
+    for (event, variant) in catalog.variants() {
+        for trigger in
+            [&event.trigger, &variant.trigger].into_iter().filter(|t| t.starts_with(TODO))
+        {
+            diagnostics
+                .report(Code::TodoText, trigger, format!("`{}` has no trigger yet", event.reason))
+                .under(&variant.allowed)
+                .help("say what makes it fire");
+        }
     }
     for never in catalog.never.iter().filter(|never| never.why.starts_with(TODO)) {
         diagnostics

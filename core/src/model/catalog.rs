@@ -1,10 +1,12 @@
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::alert::Alert;
 use super::distinct::distinct;
 use super::event::{Event, Variant};
+use crate::diagnostic::Allowance;
 use crate::source::Text;
 
 /// Starts text that a person has still to write.
@@ -12,6 +14,8 @@ pub const TODO: &str = "TODO";
 
 #[derive(Debug)]
 pub struct Catalog {
+    /// Where its file is in the working tree, or was.
+    pub path: PathBuf,
     pub name: Text,
     pub title: Text,
     pub controller: Text,
@@ -42,6 +46,11 @@ impl Catalog {
     /// Every message, with its event.
     pub fn variants(&self) -> impl Iterator<Item = (&Event, &Variant)> + Clone {
         self.events().flat_map(|event| event.variants.iter().map(move |variant| (event, variant)))
+    }
+
+    /// Every allowance, as often as it is inherited.
+    pub fn allowances(&self) -> impl Iterator<Item = &Allowance> {
+        self.events().flat_map(|event| &event.allowed)
     }
 
     pub fn events_by_reason(&self) -> HashMap<&str, &Event> {

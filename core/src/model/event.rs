@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::template::Template;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Allowance, Code};
 use crate::source::Text;
 
 #[derive(Debug, Serialize)]
@@ -17,8 +17,16 @@ pub struct Event {
     pub deprecated: Option<Deprecation>,
     /// One for each message. An event without `variants` has one, with no name.
     pub variants: Vec<Variant>,
+    /// Those of any variant, for a lint on what they all share, such as the reason's spelling.
     #[serde(skip)]
-    pub allowed: Vec<Code>,
+    pub allowed: Vec<Allowance>,
+}
+
+impl Event {
+    /// The allowances of a lint that concerns every message, if each variant has one.
+    pub fn allowed_throughout(&self, code: Code) -> &[Allowance] {
+        if self.variants.iter().all(|variant| variant.allows(code)) { &self.allowed } else { &[] }
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -44,10 +52,14 @@ pub struct Variant {
     pub params: Vec<Param>,
     pub example: Text,
     #[serde(skip)]
-    pub allowed: Vec<Code>,
+    pub allowed: Vec<Allowance>,
 }
 
 impl Variant {
+    pub fn allows(&self, code: Code) -> bool {
+        self.allowed.iter().any(|allowance| allowance.code == code)
+    }
+
     pub fn param(&self, name: &str) -> Option<&Param> {
         self.params.iter().find(|param| param.name == name)
     }

@@ -52,12 +52,16 @@ impl Template {
                 MessageMatch { values: search.values }
             })
         };
-        let may_be_cut = (CUT_FROM_BYTES..=MAX_MESSAGE_BYTES).contains(&text.len());
+        let may_be_cut = may_be_cut(text);
         [text.strip_prefix(COMBINED_PREFIX), Some(text)].into_iter().flatten().find_map(|text| {
             let kept = text.strip_suffix(CUT_MARK).or(text.strip_suffix("...")).unwrap_or(text);
             attempt(text, false).or_else(|| may_be_cut.then(|| attempt(kept, true)).flatten())
         })
     }
+}
+
+pub(super) fn may_be_cut(message: &str) -> bool {
+    (CUT_FROM_BYTES..=MAX_MESSAGE_BYTES).contains(&message.len())
 }
 
 struct Search<'a, 'b> {

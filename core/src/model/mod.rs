@@ -9,6 +9,7 @@ mod duration;
 mod event;
 mod limits;
 mod matching;
+mod message_index;
 mod target;
 mod template;
 
@@ -19,5 +20,6 @@ pub use duration::Duration;
 pub use event::{Deprecation, Event, EventType, Param, ParamType, Source, Variant};
 pub use limits::{MAX_MESSAGE_BYTES, MAX_REASON_BYTES};
 pub use matching::{CUT_MARK, MessageMatch};
+pub use message_index::MessageIndex;
 pub use target::{Diagram, Flavour, GoRecorder, PAGE_TEMPLATES, Target};
 pub use template::{Segment, Template, TemplateError};

@@ -1,16 +1,16 @@
 //! What the project file tells the emitters.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
-use std::{fs, io};
 
-use super::Metrics;
+use super::metrics::Metrics;
+use super::outputs::with_name;
 use crate::diagnostic::Code;
-use crate::load::Loader;
 use crate::model::{Diagram, Flavour, GoRecorder, PAGE_TEMPLATES};
-use crate::read::project as written;
 use crate::read::values::{TextOr, entries};
+use crate::read::{Reader, project as written};
 use crate::source::{SourceFile, Text};
 use crate::yaml::Node;
 use crate::{ident, paths};
@@ -44,29 +44,33 @@ pub struct Resource {
 }
 
 impl Options {
-    pub(super) fn from_written(file: &written::Project, root: &Path, loader: &mut Loader) -> Self {
+    pub(super) fn from_written(
+        file: &written::Project,
+        root: &Path,
+        reader: &mut Reader<'_>,
+    ) -> Self {
         let mut options = Self {
             site_url: file.site.as_ref().and_then(|site| site.url.clone()),
             ..Self::default()
         };
         if let Some(metrics) = &file.metrics {
-            options.metrics = Metrics::from_written(metrics, &mut loader.diagnostics);
+            options.metrics = Metrics::from_written(metrics, &mut reader.diagnostics);
         }
         if let Some(outputs) = &file.outputs {
             options.take_from(outputs);
         }
         if let Some(package) = options.go_package.as_ref()
-            && !ident::is_go_package(&super::with_name(package, "name"))
+            && !ident::is_go_package(&with_name(package, "name"))
         {
-            loader
+            reader
                 .diagnostics
                 .report(Code::InvalidName, package, format!("`{package}` is not a Go package name"))
                 .help("use a lower-case word, such as `events`");
         }
         if let Some(dir) = &file.templates
-            && let Err(error) = options.read_templates(&paths::resolve(root, dir), dir, loader)
+            && let Err(error) = options.read_templates(&paths::resolve(root, dir), dir, reader)
         {
-            loader
+            reader
                 .diagnostics
                 .report(Code::UnreadableFile, dir, format!("cannot read the templates: {error}"))
                 .help("name a folder, relative to this file");
@@ -109,19 +113,24 @@ impl Options {
         }
     }
 
-    fn read_templates(&mut self, dir: &Path, blame: &Text, loader: &mut Loader) -> io::Result<()> {
+    fn read_templates(
+        &mut self,
+        dir: &Path,
+        blame: &Text,
+        reader: &mut Reader<'_>,
+    ) -> io::Result<()> {
         let names = || PAGE_TEMPLATES.iter().map(|name| -> &str { name });
-        for entry in fs::read_dir(dir)? {
-            let path = entry?.path();
+        for entry in reader.files.names_in(dir)? {
+            let path = dir.join(entry);
             let file_name = path.file_name().unwrap_or_default().to_string_lossy();
             if let Some(name) = PAGE_TEMPLATES.iter().find(|name| **name == file_name) {
-                self.templates.extend(loader.read(&path)?.map(|file| (*name, file)));
+                self.templates.extend(reader.read(&path)?.map(|file| (*name, file)));
             } else if !file_name.starts_with('.')
                 && (file_name.ends_with("j2") || names().any(|name| name.starts_with(&*file_name)))
             {
                 let problem = format!("{} replaces no built-in template", paths::display(&path));
                 let name = blame.derive(&*file_name);
-                loader.diagnostics.report_unknown(Code::Template, &name, problem, names());
+                reader.diagnostics.report_unknown(Code::Template, &name, problem, names());
             }
         }
         Ok(())

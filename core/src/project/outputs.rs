@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Project;
 use crate::diagnostic::{Code, Diagnostics, Place};
+use crate::files::{Files, Pattern};
 use crate::model::Target;
-use crate::read::project::{Output, Outputs};
+use crate::read::project as written;
+use crate::read::project::Output;
 use crate::read::values::TextOr;
 use crate::source::Text;
 use crate::{Error, paths};
@@ -38,10 +39,10 @@ impl Destination {
     }
 
     /// The files that exist here for any catalog name.
-    pub fn existing(&self) -> Vec<PathBuf> {
-        // No path holds a NUL, so it can stand for the name while the rest is escaped.
-        let pattern = glob::Pattern::escape(&self.path("\0").to_string_lossy()).replace('\0', "*");
-        glob::glob(&pattern).into_iter().flatten().flatten().collect()
+    pub fn existing(&self, files: &dyn Files) -> Vec<PathBuf> {
+        let literal_parts: Vec<_> = self.pattern.split(NAME).map(glob::Pattern::escape).collect();
+        let pattern = Pattern::new(&self.base, &literal_parts.join("*"));
+        pattern.iter().flat_map(|any| any.files(files)).map(|path| paths::absolute(&path)).collect()
     }
 
     /// What to blame for a problem with this destination.
@@ -50,23 +51,53 @@ impl Destination {
     }
 }
 
-impl Project {
+/// Every output of a project.
+pub struct Outputs {
+    root: PathBuf,
+    /// `None` for the default layout.
+    listed: Option<Vec<Destination>>,
+    /// Holds one folder per catalog in the default layout.
+    out_dir: PathBuf,
+    is_redirected: bool,
+    pub schema_dir: Option<PathBuf>,
+}
+
+impl Outputs {
+    pub(super) fn new(
+        written: Option<&written::Outputs>,
+        root: &Path,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let listed = written.map(|written| listed(written, root));
+        check_paths(listed.as_deref().unwrap_or_default(), diagnostics);
+        let schema_dir = written.and_then(|written| written.schemas.as_ref());
+        Self {
+            root: root.to_owned(),
+            listed,
+            out_dir: root.join("generated"),
+            is_redirected: false,
+            schema_dir: schema_dir.map(|dir| paths::resolve(root, dir)),
+        }
+    }
+
     /// Sends whole files to `dir/<name>/`, whatever the project file says.
-    pub fn redirect(&mut self, dir: &Path) {
+    pub(super) fn redirect(&mut self, dir: &Path) {
         dir.clone_into(&mut self.out_dir);
         self.schema_dir = None;
-        self.options.region = None;
-        self.options.rules_file = None;
-        for destination in self.listed_outputs.iter_mut().flatten() {
+        for destination in self.listed.iter_mut().flatten() {
             *destination = Destination::usual(destination.target, dir);
         }
         self.is_redirected = true;
     }
 
+    pub(super) fn rules_file(&self, diagnostics: &mut Diagnostics) -> Option<String> {
+        rules_file(self.listed.as_deref()?, diagnostics)
+    }
+
     /// The project's outputs, or `only` some.
     pub fn destinations(&self, only: &[Target]) -> Result<Vec<Destination>, Error> {
         let usual = |target: &Target| Destination::usual(*target, &self.out_dir);
-        let listed = self.listed_outputs.as_ref();
+        let listed = self.listed.as_ref();
         if only.is_empty() {
             let defaults = Target::ALL.iter().filter(|target| target.is_default());
             return Ok(listed.cloned().unwrap_or_else(|| defaults.map(usual).collect()));
@@ -86,17 +117,18 @@ impl Project {
         Target::ALL.iter().map(|target| Destination::usual(*target, &self.out_dir))
     }
 
-    pub fn contains(&self, path: &Path) -> bool {
-        [&self.root, &self.out_dir].iter().any(|folder| path.starts_with(paths::absolute(folder)))
+    /// Whether a real path is in a folder that is this project's alone.
+    pub fn own_folders_hold(&self, real: &Path, files: &dyn Files) -> bool {
+        [&self.root, &self.out_dir].iter().any(|folder| real.starts_with(files.real_path(folder)))
     }
 
     /// Whether the outputs that the project file lists are the only ones there may be.
-    pub fn lists_outputs(&self) -> bool {
-        self.listed_outputs.is_some() && !self.is_redirected
+    pub fn are_listed(&self) -> bool {
+        self.listed.is_some() && !self.is_redirected
     }
 }
 
-pub(super) fn listed(outputs: &Outputs, root: &Path) -> Vec<Destination> {
+fn listed(outputs: &written::Outputs, root: &Path) -> Vec<Destination> {
     fn path<T>(entry: Option<&TextOr<T>>, output: fn(&T) -> &Output) -> Option<Output> {
         let path = match entry? {
             TextOr::Text(path) => Some(path.clone()),
@@ -131,7 +163,7 @@ pub(super) fn listed(outputs: &Outputs, root: &Path) -> Vec<Destination> {
     Target::ALL.iter().filter_map(destination).collect()
 }
 
-pub(super) fn check_paths(listed: &[Destination], diagnostics: &mut Diagnostics) {
+fn check_paths(listed: &[Destination], diagnostics: &mut Diagnostics) {
     for (destination, path) in listed.iter().filter_map(|each| Some((each, each.written.as_ref()?)))
     {
         if with_name(path, "").contains(['{', '}']) {
@@ -147,7 +179,7 @@ pub(super) fn check_paths(listed: &[Destination], diagnostics: &mut Diagnostics)
 }
 
 /// The pattern of the rules' path as seen from their test, which is how promtool looks for them.
-pub(super) fn rules_file(listed: &[Destination], diagnostics: &mut Diagnostics) -> Option<String> {
+fn rules_file(listed: &[Destination], diagnostics: &mut Diagnostics) -> Option<String> {
     let find = |target| listed.iter().find(|destination| destination.target == target);
     let test = find(Target::RulesTest)?;
     let test_path = test.path(NAME);

@@ -1,17 +1,17 @@
 //! Catalogs and shared groups as they are written.
 
+#[cfg(feature = "schemas")]
 use schemars::JsonSchema;
 
+use super::decode::keys;
 use super::decode::{Located, Required};
 use super::values::{List, Map, Version};
-use crate::keys;
 use crate::model::{Duration, EventType, ParamType};
 use crate::source::Text;
 
 /// The events that one Kubernetes controller emits.
-#[derive(Default, JsonSchema)]
-#[schemars(title = "evcat catalog", deny_unknown_fields)]
-#[schemars(extend("required" = ["version", "controller", "kind"]))]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(title = "evcat catalog", deny_unknown_fields), schemars(extend("required" = ["version", "controller", "kind"])))]
 pub struct Catalog {
     /// The version of this format.
     pub version: Required<Version>,
@@ -39,7 +39,7 @@ pub struct Catalog {
     pub queries: Option<List<Query>>,
     /// Prometheus alerts on the events.
     pub alerts: Option<List<Located<Alert>>>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub inherited: Inherited,
 }
 keys!(Catalog, "a catalog" {
@@ -47,7 +47,8 @@ keys!(Catalog, "a catalog" {
     groups, flow, queries, alerts; ..inherited
 });
 
-#[derive(Clone, Default, JsonSchema)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema))]
 pub struct Inherited {
     /// The reporting controller, such as widget-controller or example.org/widget. Passes down.
     pub controller: Option<Text>,
@@ -72,19 +73,23 @@ pub struct Inherited {
 keys!(Inherited, "inherited keys" { controller, kind, source, step, when, gate, action, params, allow });
 
 /// One group of events that several catalogs use.
-#[derive(Default, JsonSchema)]
-#[schemars(title = "evcat shared group", deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(
+    feature = "schemas",
+    derive(JsonSchema),
+    schemars(title = "evcat shared group", deny_unknown_fields)
+)]
 pub struct SharedGroup {
     /// The version of this format.
     pub version: Required<Version>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub group: Group,
 }
 keys!(SharedGroup, "a shared group" { version; ..group });
 
 /// Events that belong together: one table on the page.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Group {
     /// The heading. Required unless the group comes from `use`.
     pub name: Option<Text>,
@@ -95,16 +100,16 @@ pub struct Group {
     /// The events. With `use`, they are appended to the shared ones.
     pub events: Option<List<Located<Event>>>,
     /// A shared group's file, relative to this one. Keys given here win over its own.
-    #[schemars(rename = "use")]
+    #[cfg_attr(feature = "schemas", schemars(rename = "use"))]
     pub uses: Option<Text>,
     /// Shared reasons to leave out, and why. The page lists them as never firing.
     pub except: Option<Map<Text>>,
     /// The only shared reasons to take. The rest is left out silently.
     pub only: Option<List<Text>>,
     /// Keys to change on shared events, by reason.
-    #[schemars(rename = "override")]
+    #[cfg_attr(feature = "schemas", schemars(rename = "override"))]
     pub overrides: Option<Map<Located<Override>>>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub inherited: Inherited,
 }
 keys!(Group, "a group" {
@@ -112,19 +117,19 @@ keys!(Group, "a group" {
 });
 
 /// One reason and its messages.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Event {
     /// The PascalCase string that users filter and alert on. It is public API.
     pub reason: Required<Text>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub details: Override,
 }
 keys!(Event, "an event" { reason; ..details });
 
 /// Any key of an event but its reason.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Override {
     /// The reason's name in generated code. Default: the reason.
     pub ident: Option<Text>,
@@ -136,17 +141,17 @@ pub struct Override {
     pub deprecated: Option<Deprecation>,
     /// The shapes of a reason that has more than one, by name.
     pub variants: Option<Map<Variant>>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub shape: Variant,
 }
 keys!(Override, "an override" { ident, condition, since, deprecated, variants; ..shape });
 
 /// One shape of a reason. What it does not set comes from its event.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Variant {
     /// Normal: a transition finished well. Warning: something needs a person.
-    #[schemars(rename = "type")]
+    #[cfg_attr(feature = "schemas", schemars(rename = "type"))]
     pub event_type: Option<EventType>,
     /// What makes the event fire. Text, with `code` and links as in Markdown.
     pub trigger: Option<Text>,
@@ -155,17 +160,17 @@ pub struct Variant {
     pub message: Option<Text>,
     /// A whole message for the page. Default: the message with its parameters' examples.
     pub example: Option<Text>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub inherited: Inherited,
 }
 keys!(Variant, "a variant" { event_type = "type", trigger, message, example; ..inherited });
 
 /// What a placeholder stands for.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Param {
     /// Its type in generated code. Default: string.
-    #[schemars(rename = "type")]
+    #[cfg_attr(feature = "schemas", schemars(rename = "type"))]
     pub value_type: Option<ParamType>,
     /// A value for the example message. Without one, it shows as `<name>`.
     pub example: Option<Text>,
@@ -175,8 +180,8 @@ pub struct Param {
 keys!(Param, "a parameter" { value_type = "type", example, description });
 
 /// A place in the controller's code.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Source {
     /// The function that emits the event, or leads to it.
     pub function: Option<Text>,
@@ -186,8 +191,8 @@ pub struct Source {
 keys!(Source, "a source" { function, file });
 
 /// The notice that a reason is going away.
-#[derive(Clone, Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Deprecation {
     /// The release that deprecated it.
     pub since: Option<Text>,
@@ -199,8 +204,8 @@ pub struct Deprecation {
 keys!(Deprecation, "a deprecation" { since, replaced_by, note });
 
 /// One entry point and the steps that it runs.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Flow {
     /// The root of the diagram. Default: the controller's name.
     pub entry: Option<Text>,
@@ -210,8 +215,8 @@ pub struct Flow {
 keys!(Flow, "a flow" { entry, steps });
 
 /// One step of a reconcile.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Step {
     /// Unique in the catalog, and printed as written.
     pub name: Required<Text>,
@@ -225,8 +230,8 @@ pub struct Step {
 keys!(Step, "a step" { name, when, silent, steps });
 
 /// A kubectl recipe.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Query {
     /// What the recipe is for.
     pub title: Required<Text>,
@@ -236,8 +241,8 @@ pub struct Query {
 keys!(Query, "a query" { title, reason });
 
 /// A Prometheus alert on some of the events.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Alert {
     /// The alert's name. It is public API.
     pub name: Required<Text>,
@@ -248,10 +253,10 @@ pub struct Alert {
     /// How long an event keeps the alert active. Default: 5m.
     pub window: Option<Located<Duration>>,
     /// How long the alert is pending before it fires. Default: 0m.
-    #[schemars(rename = "for")]
+    #[cfg_attr(feature = "schemas", schemars(rename = "for"))]
     pub pending_for: Option<Located<Duration>>,
     /// Above 1: the occurrences needed within the window, over all objects. Default: 1.
-    #[schemars(range(min = 1))]
+    #[cfg_attr(feature = "schemas", schemars(range(min = 1)))]
     pub at_least: Option<u32>,
     /// One line for the notification. Default: the trigger of the first reason.
     pub summary: Option<Text>,
@@ -267,8 +272,8 @@ keys!(Alert, "an alert" {
 });
 
 /// The guide to one alert.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Runbook {
     /// Markdown: what is broken for whom.
     pub impact: Option<Text>,

@@ -1,9 +1,6 @@
 //! From a YAML tree to typed records, reporting every problem on the way.
 
-use std::borrow::Cow;
 use std::ops::Deref;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use crate::diagnostic::{Code, Diagnostics, closest};
 use crate::source::{Span, Text};
@@ -85,7 +82,7 @@ impl<T: Decode> Field for Required<T> {
     }
 }
 
-/// A map with fixed keys. Implement it with [`keys!`](crate::keys).
+/// A map with fixed keys. Implement it with [`keys!`].
 pub trait Record: Default {
     /// What to call it in a diagnostic, such as "an alert".
     const NOUN: &str;
@@ -94,8 +91,6 @@ pub trait Record: Default {
 }
 
 /// Lists a struct's fields as YAML keys. The keys of a field after `..` are its own too.
-#[doc(hidden)]
-#[macro_export]
 macro_rules! keys {
     ($record:ty, $noun:literal { $($field:ident $(= $key:literal)?),* $(; ..$nested:ident)? }) => {
         impl $crate::read::decode::Record for $record {
@@ -111,6 +106,8 @@ macro_rules! keys {
         }
     };
 }
+
+pub(crate) use keys;
 
 impl<T: Record> Decode for T {
     fn decode(node: &Node, decoder: &mut Decoder<'_>) -> Option<Self> {
@@ -204,23 +201,3 @@ impl<T: Decode> Decode for Located<T> {
         Some(Self { value, span: node.span().clone(), is_damaged: decoder.losses > losses })
     }
 }
-
-macro_rules! transparent_schema {
-    ($($wrapper:ident),*) => {$(
-        impl<T: JsonSchema> JsonSchema for $wrapper<T> {
-            fn inline_schema() -> bool {
-                true
-            }
-
-            fn schema_name() -> Cow<'static, str> {
-                T::schema_name()
-            }
-
-            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-                generator.subschema_for::<T>()
-            }
-        }
-    )*};
-}
-
-transparent_schema!(Required, Located);

@@ -1,18 +1,23 @@
 //! The project file as it is written.
 
+#[cfg(feature = "schemas")]
 use schemars::JsonSchema;
 
+use super::decode::keys;
 use super::decode::{Located, Required};
 use super::values::{List, Map, TextOr, Version};
 use crate::diagnostic::Level;
-use crate::keys;
 use crate::model::{Diagram, Flavour, GoRecorder};
 use crate::source::Text;
 use crate::yaml::Node;
 
 /// Where evcat's outputs go, and how. Paths are relative to this file.
-#[derive(Default, JsonSchema)]
-#[schemars(title = "evcat project", deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(
+    feature = "schemas",
+    derive(JsonSchema),
+    schemars(title = "evcat project", deny_unknown_fields)
+)]
 pub struct Project {
     /// The version of this format.
     pub version: Required<Version>,
@@ -38,8 +43,12 @@ keys!(Project, "a project file" {
 });
 
 /// Each output is a path, or a map with `path` and options.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Default)]
+#[cfg_attr(
+    feature = "schemas",
+    derive(JsonSchema),
+    schemars(deny_unknown_fields, rename_all = "kebab-case")
+)]
 pub struct Outputs {
     /// Typed events for a Rust controller.
     pub rust: Option<TextOr<RustOutput>>,
@@ -73,8 +82,8 @@ keys!(Outputs, "`outputs`" {
 });
 
 /// An output without options.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Output {
     /// The file. Default: the usual one under generated/{name}/.
     pub path: Option<Text>,
@@ -82,32 +91,32 @@ pub struct Output {
 keys!(Output, "an output" { path });
 
 /// The Rust file.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct RustOutput {
     /// Whether to implement evcat-runtime's trait, which its recorder needs. Default: false.
     pub runtime: Option<bool>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub output: Output,
 }
 keys!(RustOutput, "the `rust` output" { runtime; ..output });
 
 /// The Go file.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct GoOutput {
     /// The package clause. Default: events.
     pub package: Option<Text>,
     /// The client-go package whose EventRecorder the functions take. Default: record.
     pub recorder: Option<GoRecorder>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub output: Output,
 }
 keys!(GoOutput, "the `go` output" { package, recorder; ..output });
 
 /// The reference page.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct MarkdownOutput {
     /// Fill only this region of an existing page, between `<!-- evcat:begin NAME -->` and
     /// `<!-- evcat:end NAME -->`.
@@ -118,14 +127,14 @@ pub struct MarkdownOutput {
     pub diagram: Option<Diagram>,
     /// What reads the page. Default: mdx for a path that ends in .mdx, and else markdown.
     pub flavour: Option<Flavour>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub output: Output,
 }
 keys!(MarkdownOutput, "the `markdown` output" { region, front_matter, diagram, flavour; ..output });
 
 /// The PrometheusRule resource.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct PrometheusRuleOutput {
     /// The resource's name. Default: {name}-events.
     pub name: Option<Text>,
@@ -135,25 +144,25 @@ pub struct PrometheusRuleOutput {
     pub labels: Option<Map<Text>>,
     /// Whether the file is a template of a Helm chart. Default: false.
     pub helm: Option<bool>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub output: Output,
 }
 keys!(PrometheusRuleOutput, "the `prometheus-rule` output" { name, namespace, labels, helm; ..output });
 
 /// The Alertmanager configuration.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct AlertmanagerOutput {
     /// For each severity, or `default`, the keys of its receiver, such as webhook_configs.
     pub receivers: Option<Map<Map<Node>>>,
-    #[schemars(flatten)]
+    #[cfg_attr(feature = "schemas", schemars(flatten))]
     pub output: Output,
 }
 keys!(AlertmanagerOutput, "the `alertmanager` output" { receivers; ..output });
 
 /// The defaults fit evcat-runtime and evcat-exporter.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Metrics {
     /// Labels that alerts keep, such as cluster. Alerts that differ in them are separate.
     pub keep_labels: Option<List<Text>>,
@@ -167,8 +176,8 @@ pub struct Metrics {
 keys!(Metrics, "`metrics`" { keep_labels, count, last_seen, labels });
 
 /// What another exporter calls each label.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct MetricLabels {
     /// Default: reporting_controller. Write "" if there is no such label.
     pub controller: Option<Text>,
@@ -184,8 +193,8 @@ pub struct MetricLabels {
 keys!(MetricLabels, "`metrics.labels`" { controller, kind, namespace, name, reason });
 
 /// Where the controllers' source is.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Scan {
     /// For each catalog's name, the folders that hold its controller.
     pub roots: Option<Map<List<Text>>>,
@@ -197,8 +206,8 @@ pub struct Scan {
 keys!(Scan, "`scan`" { roots, wrappers, baseline });
 
 /// A function or method that emits an event.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Wrapper {
     /// Its name. A package or receiver before it, as in `notify.Send`, narrows the match.
     pub function: Required<Text>,
@@ -206,14 +215,14 @@ pub struct Wrapper {
     /// follow) or _ for any other.
     pub arguments: Required<List<Text>>,
     /// The type of its events, when no argument gives it.
-    #[schemars(rename = "type")]
+    #[cfg_attr(feature = "schemas", schemars(rename = "type"))]
     pub event_type: Option<crate::model::EventType>,
 }
 keys!(Wrapper, "a wrapper" { function, arguments, event_type = "type" });
 
 /// The policy on changes.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Diff {
     /// More classes of change to treat as breaking: code, message or attention.
     pub breaking: Option<List<Text>>,
@@ -223,8 +232,8 @@ pub struct Diff {
 keys!(Diff, "`diff`" { breaking, accepted });
 
 /// A deliberate break.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Accepted {
     /// The change's id, such as widget/reason-removed/OldReason.
     pub change: Required<Text>,
@@ -234,8 +243,8 @@ pub struct Accepted {
 keys!(Accepted, "an accepted change" { change, reason });
 
 /// The docs site.
-#[derive(Default, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[derive(Default)]
+#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
 pub struct Site {
     /// The site's title.
     pub title: Option<Text>,

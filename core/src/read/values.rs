@@ -1,33 +1,12 @@
-//! The shapes that values take, each with its decoder and its schema.
+//! The shapes that values take, each with its decoder.
 
-use std::borrow::Cow;
 use std::ops::Deref;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::decode::{Decode, Decoder};
 use crate::diagnostic::{Code, Level};
-use crate::model::{Duration, EventType, ParamType};
+use crate::model::{Diagram, Duration, EventType, Flavour, GoRecorder, ParamType};
 use crate::source::Text;
 use crate::yaml::{Node, quoted};
-
-macro_rules! inline_schema {
-    ($type:ty $(where $parameter:ident)?, |$generator:pat_param| $schema:expr) => {
-        impl$(<$parameter: JsonSchema>)? JsonSchema for $type {
-            fn inline_schema() -> bool {
-                true
-            }
-
-            fn schema_name() -> Cow<'static, str> {
-                std::any::type_name::<Self>().into()
-            }
-
-            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
-                $schema
-            }
-        }
-    };
-}
 
 impl Decode for Text {
     fn decode(node: &Node, decoder: &mut Decoder<'_>) -> Option<Self> {
@@ -69,8 +48,6 @@ fn warn_if_cut(text: &Text, decoder: &mut Decoder<'_>) {
     }
 }
 
-inline_schema!(Text, |_| json_schema!({"type": ["string", "number", "boolean"]}));
-
 /// A list. One item may stand alone, without brackets.
 #[derive(Clone)]
 pub struct List<T>(pub Vec<T>);
@@ -98,11 +75,6 @@ impl<T: Decode> Decode for List<T> {
     }
 }
 
-inline_schema!(List<T> where T, |generator| {
-    let item = generator.subschema_for::<T>();
-    json_schema!({"anyOf": [{"type": "array", "items": item}, item]})
-});
-
 /// A map whose keys are the user's, in the order written.
 #[derive(Clone)]
 pub struct Map<T>(pub Vec<(Text, T)>);
@@ -125,10 +97,6 @@ impl<T: Decode> Decode for Map<T> {
     }
 }
 
-inline_schema!(Map<T> where T, |generator| {
-    json_schema!({"type": "object", "additionalProperties": generator.subschema_for::<T>()})
-});
-
 /// A record that one piece of text can stand for, such as an output that is only a path.
 #[derive(Clone)]
 pub enum TextOr<T> {
@@ -145,10 +113,6 @@ impl<T: Decode> Decode for TextOr<T> {
     }
 }
 
-inline_schema!(TextOr<T> where T, |generator| {
-    json_schema!({"anyOf": [{"type": "string"}, generator.subschema_for::<T>()]})
-});
-
 /// Any YAML, passed through to an output.
 impl Decode for Node {
     fn decode(node: &Node, _: &mut Decoder<'_>) -> Option<Self> {
@@ -156,7 +120,8 @@ impl Decode for Node {
     }
 }
 
-inline_schema!(Node, |_| json_schema!({}));
+/// The only format version so far.
+pub const FORMAT_VERSION: u32 = 1;
 
 /// The `version` key, whose value is checked before anything is decoded.
 #[derive(Clone)]
@@ -167,8 +132,6 @@ impl Decode for Version {
         u32::decode(node, decoder).map(|_| Self)
     }
 }
-
-inline_schema!(Version, |_| json_schema!({"const": super::FORMAT_VERSION}));
 
 impl Decode for u32 {
     fn decode(node: &Node, decoder: &mut Decoder<'_>) -> Option<Self> {
@@ -204,11 +167,6 @@ impl Decode for Duration {
     }
 }
 
-inline_schema!(Duration, |_| {
-    let pattern = "^(0|([0-9]+y)?([0-9]+w)?([0-9]+d)?([0-9]+h)?([0-9]+m)?([0-9]+s)?([0-9]+ms)?)$";
-    json_schema!({"type": ["string", "integer"], "pattern": pattern})
-});
-
 /// Decodes one of a few words, in any case.
 fn keyword<T: Copy>(node: &Node, words: &[(&str, T)], decoder: &mut Decoder<'_>) -> Option<T> {
     let text = Text::decode(node, decoder)?;
@@ -221,6 +179,12 @@ fn keyword<T: Copy>(node: &Node, words: &[(&str, T)], decoder: &mut Decoder<'_>)
     found.map(|(_, value)| *value)
 }
 
+/// A value that is one of a few words.
+#[cfg(feature = "schemas")]
+pub(super) trait Keyword {
+    const WORDS: &[&str];
+}
+
 macro_rules! keywords {
     ($($type:ty { $($word:literal => $variant:ident),* })*) => {$(
         impl Decode for $type {
@@ -229,7 +193,10 @@ macro_rules! keywords {
             }
         }
 
-        inline_schema!($type, |_| json_schema!({"type": "string", "enum": [$($word),*]}));
+        #[cfg(feature = "schemas")]
+        impl Keyword for $type {
+            const WORDS: &[&str] = &[$($word),*];
+        }
     )*};
 }
 
@@ -237,7 +204,7 @@ keywords! {
     EventType { "Normal" => Normal, "Warning" => Warning }
     ParamType { "string" => String, "int" => Int, "error" => Error }
     Level { "allow" => Allow, "warn" => Warn, "deny" => Deny }
-    crate::model::Diagram { "text" => Text, "mermaid" => Mermaid, "none" => None }
-    crate::model::Flavour { "markdown" => Markdown, "mdx" => Mdx }
-    crate::model::GoRecorder { "record" => Record, "events" => Events }
+    Diagram { "text" => Text, "mermaid" => Mermaid, "none" => None }
+    Flavour { "markdown" => Markdown, "mdx" => Mdx }
+    GoRecorder { "record" => Record, "events" => Events }
 }

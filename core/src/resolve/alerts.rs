@@ -1,6 +1,5 @@
-use super::some_reasons;
-use crate::diagnostic::Code;
-use crate::diagnostic::Diagnostics;
+use super::names::some_reasons;
+use crate::diagnostic::{Code, Diagnostics};
 use crate::model::{Alert, Catalog, Duration, Runbook, distinct};
 use crate::read::catalog as written;
 use crate::read::decode::Located;

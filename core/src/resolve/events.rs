@@ -1,8 +1,8 @@
 //! Inheritance: catalog, shared group, group, event, override, variant, from weakest to strongest.
 
-use super::lint_named;
+use super::names::lint_named;
 use super::shared::LayeredEvent;
-use crate::diagnostic::{Code, Diagnostics, closest};
+use crate::diagnostic::{Allowance, Code, Diagnostics, closest};
 use crate::ident;
 use crate::model::{Deprecation, Event, Param, Source, Template, Variant, distinct};
 use crate::read::catalog::{self as written, Inherited};
@@ -50,9 +50,12 @@ impl<'a> Layers<'a> {
         }
     }
 
-    fn allowed(&self, diagnostics: &mut Diagnostics) -> Vec<Code> {
+    fn allowed(&self, diagnostics: &mut Diagnostics) -> Vec<Allowance> {
         let names = self.inherited().flat_map(|layer| items(layer.allow.as_ref()));
-        names.filter_map(|name| lint_named(name, diagnostics)).collect()
+        let allowance = |name: &Text| {
+            Some(Allowance { code: lint_named(name, diagnostics)?, span: name.span.clone() })
+        };
+        names.filter_map(allowance).collect()
     }
 }
 
@@ -106,13 +109,11 @@ pub fn resolve(
     }
 
     if let Some(message) = common.own(|shape| &shape.message)
-        && !variants.iter().any(|variant| {
-            variant.message.as_ref() == Some(message)
-                || variant.allowed.contains(&Code::UnusedMessage)
-        })
+        && !variants.iter().any(|variant| variant.message.as_ref() == Some(message))
     {
         diagnostics
             .report(Code::UnusedMessage, message, "every variant replaces this message")
+            .under(variants.iter().flat_map(|variant| &variant.allowed))
             .help("set it under `variants`, on the one that should have it");
     }
 
@@ -209,9 +210,6 @@ fn report_unused_params(
     variants: &[Variant],
     diagnostics: &mut Diagnostics,
 ) {
-    if variants.iter().any(|variant| variant.allowed.contains(&Code::UnusedParam)) {
-        return;
-    }
     // A shared event's parameters may fall idle under an override's message; that is nobody's slip.
     let current = shapes.iter().rposition(|shape| shape.message.is_some()).unwrap_or(0);
     let used = || variants.iter().flat_map(|variant| variant.template.placeholders());
@@ -223,6 +221,7 @@ fn report_unused_params(
             None => format!("use `{{{name}}}` in the message, or remove the parameter"),
         };
         let problem = format!("no message uses the parameter `{name}`");
-        diagnostics.report(Code::UnusedParam, name, problem).help(help);
+        let allowed = variants.iter().flat_map(|variant| &variant.allowed);
+        diagnostics.report(Code::UnusedParam, name, problem).under(allowed).help(help);
     }
 }

@@ -2,18 +2,21 @@
 
 mod alerts;
 mod events;
+mod names;
 mod shared;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostics};
-use crate::load::Loader;
 use crate::model::{Catalog, Flow, Group, Link, NeverFires, Query, SilentKind, Step};
-use crate::read::catalog as written;
 use crate::read::decode::{Located, report_missing};
 use crate::read::values::{List, entries, items};
+use crate::read::{Reader, catalog as written};
 use crate::source::Text;
+use names::some_reasons;
+
+pub use names::lint_named;
 
 pub struct Resolved {
     pub catalog: Catalog,
@@ -21,12 +24,12 @@ pub struct Resolved {
     pub lacks_events: bool,
 }
 
-pub fn catalog(file: Located<written::Catalog>, path: &Path, loader: &mut Loader) -> Resolved {
+pub fn catalog(file: Located<written::Catalog>, path: &Path, reader: &mut Reader<'_>) -> Resolved {
     let Located { value: mut file, span, is_damaged } = file;
     let start = Text::new("", span.first_line());
     let mut required = |key: &str, value: Option<&Text>, stand_in: &str| {
         if value.is_none() && !is_damaged {
-            report_missing(key, "a catalog", &start.span, &mut loader.diagnostics);
+            report_missing(key, "a catalog", &start.span, &mut reader.diagnostics);
         }
         value.cloned().unwrap_or_else(|| start.derive(stand_in))
     };
@@ -44,14 +47,14 @@ pub fn catalog(file: Located<written::Catalog>, path: &Path, loader: &mut Loader
     let mut groups = Vec::new();
     let mut used = HashMap::new();
     for entry in file.groups.take().map(|groups| groups.0).unwrap_or_default() {
-        let mut stack = shared::expand(entry, path, loader);
+        let mut stack = shared::expand(entry, path, reader);
         lacks_events |= stack.is_incomplete || stack.events.iter().any(|e| e.reason().is_none());
         never.append(&mut stack.excepted);
         // A shared file that is used twice would otherwise clash with itself, event by event.
         if let Some(first) =
             stack.first_place().and_then(|place| used.insert(place, stack.span.clone()))
         {
-            loader
+            reader
                 .diagnostics
                 .report(
                     Code::DuplicateReason,
@@ -62,11 +65,12 @@ pub fn catalog(file: Located<written::Catalog>, path: &Path, loader: &mut Loader
                 .help("remove one `use`, or give each its part with `only`");
             continue;
         }
-        groups.push(group(&stack, &file, &mut loader.diagnostics));
+        groups.push(group(&stack, &file, &mut reader.diagnostics));
     }
 
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut catalog = Catalog {
+        path: crate::paths::absolute(path),
         name: file.name.clone().unwrap_or_else(|| start.derive(&*stem)),
         title: file.title.clone().unwrap_or(first_kind),
         flows: flows(&file, &controller, &groups),
@@ -79,11 +83,11 @@ pub fn catalog(file: Located<written::Catalog>, path: &Path, loader: &mut Loader
         silent: pairs(file.silent.as_ref(), |kind, why| SilentKind { kind, why }),
         never,
         groups,
-        queries: queries(items(file.queries.as_ref()), &mut loader.diagnostics),
+        queries: queries(items(file.queries.as_ref()), &mut reader.diagnostics),
         alerts: Vec::new(),
     };
     catalog.alerts =
-        alerts::resolve(items(file.alerts.as_ref()), &catalog, &mut loader.diagnostics);
+        alerts::resolve(items(file.alerts.as_ref()), &catalog, &mut reader.diagnostics);
     Resolved { catalog, lacks_events }
 }
 
@@ -156,28 +160,4 @@ fn queries(written: &[written::Query], diagnostics: &mut Diagnostics) -> Vec<Que
         Some(Query { title: query.title.0.clone()?, reasons })
     };
     written.iter().filter_map(query).collect()
-}
-
-/// The reasons of a query or an alert, each once.
-fn some_reasons(list: &Located<List<Text>>, diagnostics: &mut Diagnostics) -> Option<Vec<Text>> {
-    if list.is_empty() && !list.is_damaged {
-        diagnostics
-            .report(Code::InvalidValue, &list.span, "the list of reasons is empty")
-            .help("name at least one reason");
-    }
-    (!list.is_empty()).then(|| crate::model::distinct(list.iter()).into_iter().cloned().collect())
-}
-
-/// The lint that `name` names.
-pub fn lint_named(name: &Text, diagnostics: &mut Diagnostics) -> Option<Code> {
-    let lint = Code::lints().find(|code| code.name() == name.as_str());
-    if Code::ALL.iter().any(|code| code.name() == name.as_str()) && lint.is_none() {
-        diagnostics
-            .report(Code::UnknownLint, name, format!("`{name}` is an error, not a lint"))
-            .help("it cannot be allowed or levelled; mend what it reports");
-    } else if lint.is_none() {
-        let known = Code::lints().map(|code| -> &str { code.name() });
-        diagnostics.report_unknown(Code::UnknownLint, name, format!("no lint `{name}`"), known);
-    }
-    lint
 }

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostics};
-use crate::load::Loader;
 use crate::model::NeverFires;
+use crate::read::Reader;
 use crate::read::catalog::{Event, Group, Override, SharedGroup};
 use crate::read::decode::Located;
 use crate::read::values::{entries, items};
@@ -114,7 +114,7 @@ impl Stack {
 }
 
 /// Follows the `use` of `entry`, which stands in the file at `path`.
-pub fn expand(entry: Located<Group>, path: &Path, loader: &mut Loader) -> Stack {
+pub fn expand(entry: Located<Group>, path: &Path, reader: &mut Reader<'_>) -> Stack {
     let mut stack = Stack {
         span: entry.span,
         groups: Vec::new(),
@@ -125,7 +125,7 @@ pub fn expand(entry: Located<Group>, path: &Path, loader: &mut Loader) -> Stack 
     let mut chain = vec![entry.value];
     let mut files = vec![path.to_owned()];
     while let Some(target) = chain.last().and_then(|group| group.uses.clone()) {
-        let Some(shared) = follow(&target, &mut files, loader) else {
+        let Some(shared) = follow(&target, &mut files, reader) else {
             stack.is_incomplete = true;
             break;
         };
@@ -133,7 +133,7 @@ pub fn expand(entry: Located<Group>, path: &Path, loader: &mut Loader) -> Stack 
         chain.push(shared.value.group);
     }
     for group in chain.into_iter().rev() {
-        stack.push(group, &mut loader.diagnostics);
+        stack.push(group, &mut reader.diagnostics);
     }
     stack
 }
@@ -142,15 +142,15 @@ pub fn expand(entry: Located<Group>, path: &Path, loader: &mut Loader) -> Stack 
 fn follow(
     target: &Text,
     files: &mut Vec<PathBuf>,
-    loader: &mut Loader,
+    reader: &mut Reader<'_>,
 ) -> Option<Located<SharedGroup>> {
     let path = paths::resolve(paths::folder_of(files.last()?), target);
-    let real = path.canonicalize().ok();
-    let is_repeat = real.is_some() && files.iter().any(|file| file.canonicalize().ok() == real);
+    let real = reader.files.real_path(&path);
+    let is_repeat = files.iter().any(|file| reader.files.real_path(file) == real);
     files.push(path.clone());
     if is_repeat {
-        let circle: Vec<_> = files.iter().map(|file| paths::display(file)).collect();
-        loader
+        let circle: Vec<_> = files.iter().map(|file| reader.files.shown(file)).collect();
+        reader
             .diagnostics
             .report(Code::UseCycle, target, "this `use` leads back to a file that is being read")
             .note(circle.join(" → "))
@@ -158,18 +158,18 @@ fn follow(
         return None;
     }
     if files.len() > MAX_USE_DEPTH {
-        loader
+        reader
             .diagnostics
             .report(Code::Limit, target, format!("`use` nests over {MAX_USE_DEPTH} files deep"))
             .help("merge some of the files");
         return None;
     }
-    match loader.read(&path) {
-        Ok(file) => read::document(&file?, &mut loader.diagnostics),
+    match reader.read(&path) {
+        Ok(file) => read::document(&file?, &mut reader.diagnostics),
         Err(error) => {
-            let problem = format!("cannot read {}: {error}", paths::display(&path));
+            let problem = format!("cannot read {}: {error}", reader.files.shown(&path));
             let help = "the path is relative to the file that holds the `use`";
-            loader.diagnostics.report(Code::UnreadableFile, target, problem).help(help);
+            reader.diagnostics.report(Code::UnreadableFile, target, problem).help(help);
             None
         }
     }

@@ -30,7 +30,13 @@ pub enum Verdict {
     /// The callers of this function know.
     Open(FunctionId),
     /// With the struct whose literals may know.
-    Unresolved { place: Place, why: String, reason: Template, carrier: Option<Box<Carrier>> },
+    Unresolved {
+        place: Place,
+        why: String,
+        reason: Template,
+        event_type: Option<EventType>,
+        carrier: Option<Box<Carrier>>,
+    },
 }
 
 /// The reason and the type in one world.
@@ -66,6 +72,7 @@ impl Machine<'_> {
                 place: emission.chain[0],
                 why: why.to_owned(),
                 reason: Template::free(),
+                event_type: None,
                 carrier: None,
             }]
         };
@@ -197,6 +204,7 @@ impl Machine<'_> {
                     place,
                     why,
                     reason: self.message(&reason).template,
+                    event_type: event_type.ok(),
                     carrier,
                 })
                 .into_iter()

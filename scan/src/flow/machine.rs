@@ -5,13 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sinks::{Carrier, Emission, GO_METHODS};
 use super::value::{FALSE, Id, NEVER, Note, Record, TRUE, Target, Value, Values, ZERO};
 use super::world::World;
-use crate::DeclaredWrapper;
 use crate::ir::{self, Expr, FunctionKind, Label, Name, Op};
 use crate::program::{FunctionId, Item, Place, Program, Qualified};
+use evcat_core::project::Wrapper;
 
 pub struct Machine<'p> {
     pub program: &'p Program,
-    pub declared: &'p [DeclaredWrapper],
+    pub declared: &'p [Wrapper],
     pub values: Values,
     /// Functions whose events depend on their arguments. A call runs them in place.
     pub wrappers: FxHashSet<FunctionId>,
@@ -86,7 +86,7 @@ impl Frame<'_> {
 }
 
 impl<'p> Machine<'p> {
-    pub fn new(program: &'p Program, declared: &'p [DeclaredWrapper]) -> Self {
+    pub fn new(program: &'p Program, declared: &'p [Wrapper]) -> Self {
         Self {
             program,
             declared,

@@ -23,8 +23,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use evcat_core::model::Template;
 use rustc_hash::FxHashSet;
 
-use crate::DeclaredWrapper;
 use crate::program::{FunctionId, Place, Program};
+use evcat_core::project::Wrapper;
 use machine::Machine;
 use sinks::{Carrier, Emission, GO_METHODS, RUST_METHODS};
 
@@ -58,11 +58,9 @@ struct Outcome {
 }
 
 impl<'p> Analysis<'p> {
-    pub fn new(program: &'p Program, declared: &'p [DeclaredWrapper]) -> Self {
-        let names = GO_METHODS
-            .into_iter()
-            .chain(RUST_METHODS)
-            .chain(declared.iter().map(DeclaredWrapper::name));
+    pub fn new(program: &'p Program, declared: &'p [Wrapper]) -> Self {
+        let names =
+            GO_METHODS.into_iter().chain(RUST_METHODS).chain(declared.iter().map(Wrapper::name));
         let machine = Machine::new(program, declared);
         let fields = machine.recorder_fields.keys().map(|field| &**field);
         let pending = program
@@ -140,6 +138,7 @@ impl<'p> Analysis<'p> {
                 place: emission.chain[0],
                 why,
                 reason: Template::free(),
+                event_type: None,
                 carrier: None,
             });
         }

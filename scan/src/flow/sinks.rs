@@ -5,7 +5,7 @@ use super::machine::{Frame, Machine};
 use super::value::{Id, Record, Target, Value, ZERO};
 use crate::ir::{Language, Name, Position};
 use crate::program::{Place, Qualified};
-use crate::wrappers::Role;
+use evcat_core::project::Role;
 
 pub const GO_METHODS: [&str; 3] = ["Event", "Eventf", "AnnotatedEventf"];
 pub const RUST_METHODS: [&str; 3] = ["publish", "emit", "emit_if_changed"];

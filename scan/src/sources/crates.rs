@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use evcat_core::paths;
 use toml::{Table, Value};
 
-use super::read_text;
+use super::text::read_text;
 use crate::ir::Name;
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use evcat_core::paths;
 use smol_str::format_smolstr;
 
-use super::read_text;
+use super::text::read_text;
 use crate::ir::Name;
 
 /// Starts the scope of a package that has no `go.mod` above it. Its folder follows.

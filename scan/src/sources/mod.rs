@@ -2,18 +2,16 @@
 
 mod crates;
 mod go_modules;
+mod text;
 mod walk;
 
 use std::collections::HashSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use evcat_codegen::emit;
-use evcat_core::diagnostic::Diagnostics;
-use evcat_core::load::Loader;
+use evcat_core::files::Disk;
 use evcat_core::model::Catalog;
-use evcat_core::read::encoding;
 use evcat_core::source::SourceFile;
 use evcat_core::{Error, header, paths, project};
 use rayon::prelude::*;
@@ -24,6 +22,7 @@ use crate::lower::{self, SyntaxError};
 use crate::{Options, Progress, Skipped};
 
 pub use go_modules::UNNAMED_MODULE;
+pub use text::read_text;
 pub use walk::language;
 
 pub struct File {
@@ -161,21 +160,6 @@ fn read(path: PathBuf, scope: Name, is_in_roots: bool) -> (Option<File>, Option<
     (Some(File { path, source, language, unit, is_in_roots, is_generated }), problem)
 }
 
-pub fn read_text(path: &Path) -> Result<Arc<SourceFile>, String> {
-    let mut problems = Diagnostics::default();
-    let source = encoding::read(path, &mut problems).map_err(|error| error.to_string())?;
-    // A comment in Latin-1 is no reason to miss the file's events.
-    let lossy = || {
-        let bytes = fs::read(path).ok().filter(|bytes| !bytes.contains(&0))?;
-        encoding::decode(
-            paths::display(path),
-            String::from_utf8_lossy(&bytes).as_bytes().into(),
-            &mut Diagnostics::default(),
-        )
-    };
-    source.or_else(lossy).ok_or_else(|| problems.iter().map(|found| &*found.message).collect())
-}
-
 fn generated_scope(catalog: &str) -> Name {
     format_smolstr!("{catalog} catalog")
 }
@@ -189,11 +173,7 @@ fn generated_by_build_scripts(
     if !files.iter().any(|file| file.language == Language::Rust) {
         return Vec::new();
     }
-    let load = |path: &PathBuf| {
-        let mut loader = Loader::default();
-        let file = loader.read(path).ok()??;
-        loader.catalog(path, &file).filter(|_| !loader.diagnostics.has_errors())
-    };
+    let load = |path: &PathBuf| project::sound_catalog(&Disk, path).ok();
     let found: Vec<_> = named_in_scripts.iter().filter_map(load).collect();
     let mut names = HashSet::new();
     let catalogs =

@@ -1,0 +1,40 @@
+//! What several commands have in common on the command line.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use evcat_core::Error;
+use evcat_core::files::Disk;
+use evcat_core::model::Target;
+use evcat_core::project::{Choice, Project, Request};
+
+use crate::report::Format;
+
+pub const EXIT_STATUS: &str = "0 clean, 1 findings, 2 wrong usage or I/O failure.";
+
+#[derive(Args)]
+pub struct Reporting {
+    /// How to print findings
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+pub fn target_parser() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Target::ALL.iter().map(|target| target.name())).try_map(|name| {
+        Target::ALL.iter().copied().find(|target| target.name() == name).ok_or("not a target")
+    })
+}
+
+/// The project with the `named` catalogs, or else with all.
+pub fn project_with(
+    file: Option<&Path>,
+    named: &[PathBuf],
+    denies_warnings: bool,
+) -> Result<Project, Error> {
+    let catalogs = Choice::named_or(named, Choice::All);
+    Project::load(&Disk, &Request { file, catalogs, denies_warnings, out: None })
+}
