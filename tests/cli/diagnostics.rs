@@ -208,3 +208,26 @@ fn twenty_thousand_events_are_within_the_limits() {
         (1..20_000).map(event).fold(format!("{usual}{SMALLEST}"), |all, line| all + &line);
     Sandbox::with_catalog(catalog).run("evcat validate").exits(0).says("20000 reasons");
 }
+
+#[test]
+fn a_missing_dash_is_one_mistake_wherever_it_is() {
+    let sandbox = Sandbox::with_glance();
+    let mut refused = 0;
+    for file in ["catalog/glance.yaml", "catalog/shared/database-sync.yaml"] {
+        let text = sandbox.read(file);
+        let starts_line =
+            |&(at, _): &(usize, &str)| text[..at].trim_end_matches(' ').ends_with('\n');
+        for (at, _) in text.match_indices("- ").filter(starts_line) {
+            for blank in ["  ", ""] {
+                sandbox.write(file, [&text[..at], blank, &text[at + 2..]].concat());
+                let found = sandbox.findings("evcat validate");
+                assert!(found.len() <= 1, "{found:?} for {:?}", text[at..].lines().next());
+                refused += found.len();
+            }
+        }
+        sandbox.write(file, text);
+    }
+    assert!(refused > 40, "{refused}");
+    let stray = "    reason: Other\n    type: Normal\n    trigger: t\nalerts: [{name: A, reasons: Other, severity: x}]\n";
+    assert_finds(&format!("{SMALLEST}{stray}"), &["unknown-key 11:5"]);
+}

@@ -35,12 +35,22 @@ fn every_form_gives_the_same_model() {
 }
 
 #[test]
-fn yml_files_are_found_and_give_the_same_outputs() {
+fn other_spellings_of_the_extension_are_found_and_give_the_same_outputs() {
+    for name in ["widget.yml", "widget.YAML", "widget.Yml"] {
+        let sandbox = Sandbox::with_catalog(SMALLEST);
+        sandbox.run("evcat generate").exits(0);
+        fs::rename(sandbox.path(CATALOG), sandbox.path(&format!("catalog/{name}"))).unwrap();
+        sandbox.write("catalog/._widget.yaml", [0, 5, 22, 7]);
+        sandbox.run("evcat check").exits(0).says("9 files");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_broken_link_among_the_catalogs_is_not_skipped() {
     let sandbox = Sandbox::with_catalog(SMALLEST);
-    sandbox.run("evcat generate").exits(0);
-    fs::rename(sandbox.path(CATALOG), sandbox.path("catalog/widget.yml")).unwrap();
-    sandbox.write("catalog/._widget.yaml", [0, 5, 22, 7]);
-    sandbox.run("evcat check").exits(0).says("9 files");
+    std::os::unix::fs::symlink("moved.yaml", sandbox.path("catalog/gadget.yaml")).unwrap();
+    sandbox.run("evcat validate").exits(2).says("cannot read catalog/gadget.yaml");
 }
 
 #[test]

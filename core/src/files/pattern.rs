@@ -96,10 +96,15 @@ fn fits(wanted: &glob::Pattern, name: &str, following: &[Part]) -> bool {
     if !following.is_empty() {
         return wanted.matches(name);
     }
-    // `*.yaml` takes `.yml` too, or such a catalog would go unchecked in silence.
-    let long_form = name.strip_suffix(".yml").filter(|_| wanted.as_str().ends_with("*.yaml"));
     // Editors and macOS leave hidden files beside the real ones.
-    !name.starts_with('.')
-        && (wanted.matches(name)
-            || long_form.is_some_and(|stem| wanted.matches(&format!("{stem}.yaml"))))
+    if name.starts_with('.') {
+        return false;
+    }
+    // A catalog that is saved as `.YAML` or `.yml` must not go unchecked in silence.
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let extension = match extension.to_lowercase() {
+        short if short == "yml" && wanted.as_str().ends_with("*.yaml") => "yaml".to_owned(),
+        other => other,
+    };
+    wanted.matches(name) || wanted.matches(&format!("{stem}.{extension}"))
 }

@@ -15,12 +15,14 @@ pub struct Decoder<'a> {
     pub diagnostics: &'a mut Diagnostics,
     /// How many values were lost so far.
     losses: usize,
+    /// Whether the record that was decoded last had an event among its keys.
+    had_stray_event: bool,
     depth: usize,
 }
 
 impl<'a> Decoder<'a> {
     pub(super) fn new(diagnostics: &'a mut Diagnostics) -> Self {
-        Self { diagnostics, losses: 0, depth: 0 }
+        Self { diagnostics, losses: 0, had_stray_event: false, depth: 0 }
     }
 
     /// Reports that `node` is not what was `expected`.
@@ -118,14 +120,19 @@ impl<T: Record> Decode for T {
         };
         let mut record = T::default();
         let mut fields = record.fields();
-        let mut given = vec![false; fields.len()];
+        let (mut given, mut is_in_stray_event) = (vec![false; fields.len()], false);
         for (key, value) in entries {
+            // An event whose `- ` is missing stands among its group's keys. That is one mistake.
+            if is_in_stray_event && !fields.iter().any(|(name, _)| *name == key.as_str()) {
+                continue;
+            }
             // Top-level `x-` keys hold anchors, as in Compose and OpenAPI files.
             if decoder.depth == 0 && key.starts_with("x-") {
                 continue;
             }
             let index = fields.iter().position(|(name, _)| *name == key.as_str()).or_else(|| {
                 let names: Vec<_> = fields.iter().map(|(name, _)| *name).collect();
+                is_in_stray_event = starts_stray_event(key, &names);
                 unknown_key::<T>(key, node, &names, decoder)
             });
             if let Some(index) = index.filter(|_| !value.is_blank()) {
@@ -142,6 +149,7 @@ impl<T: Record> Decode for T {
             }
         }
         drop(fields);
+        decoder.had_stray_event = is_in_stray_event;
         Some(record)
     }
 }
@@ -151,6 +159,10 @@ pub fn report_missing(key: &str, noun: &str, place: &Span, diagnostics: &mut Dia
     diagnostics
         .report(Code::MissingKey, place, format!("{noun} needs `{key}`"))
         .help(format!("add `{key}: {example}`"));
+}
+
+fn starts_stray_event(key: &str, names: &[&str]) -> bool {
+    key == "reason" && names.contains(&"events")
 }
 
 /// Reports `key`. Returns the field that it is a slip for, so that one slip is one diagnostic.
@@ -166,8 +178,8 @@ fn unknown_key<T: Record>(
     let likely = closest(key, names.iter().copied()).filter(|name| map.get(name).is_none());
     if likely.is_none() {
         decoder.losses += 1;
-        if key.as_str() == "reason" && names.contains(&"events") {
-            diagnostic.help("an event goes under a group's `events`; indent it there");
+        if starts_stray_event(key, names) {
+            diagnostic.help("an event goes under a group's `events`; indent it there, after `- `");
         }
         let follows_comma = key.span.file.text[..key.span.range().start].trim_end().ends_with(',');
         if follows_comma && map.get(key).is_some_and(Node::is_blank) {
@@ -184,6 +196,8 @@ pub struct Located<T> {
     pub value: T,
     pub span: Span,
     pub is_damaged: bool,
+    /// Whether an event stands among its own keys.
+    pub has_stray_event: bool,
 }
 
 impl<T> Deref for Located<T> {
@@ -198,6 +212,11 @@ impl<T: Decode> Decode for Located<T> {
     fn decode(node: &Node, decoder: &mut Decoder<'_>) -> Option<Self> {
         let losses = decoder.losses;
         let value = T::decode(node, decoder)?;
-        Some(Self { value, span: node.span().clone(), is_damaged: decoder.losses > losses })
+        Some(Self {
+            value,
+            span: node.span().clone(),
+            is_damaged: decoder.losses > losses,
+            has_stray_event: decoder.had_stray_event,
+        })
     }
 }

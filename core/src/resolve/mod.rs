@@ -25,7 +25,7 @@ pub struct Resolved {
 }
 
 pub fn catalog(file: Located<written::Catalog>, path: &Path, reader: &mut Reader<'_>) -> Resolved {
-    let Located { value: mut file, span, is_damaged } = file;
+    let Located { value: mut file, span, is_damaged, .. } = file;
     let start = Text::new("", span.first_line());
     let mut required = |key: &str, value: Option<&Text>, stand_in: &str| {
         if value.is_none() && !is_damaged {

@@ -120,7 +120,7 @@ pub fn expand(entry: Located<Group>, path: &Path, reader: &mut Reader<'_>) -> St
         groups: Vec::new(),
         events: Vec::new(),
         excepted: Vec::new(),
-        is_incomplete: entry.is_damaged && entry.value.events.is_none(),
+        is_incomplete: entry.has_stray_event || (entry.is_damaged && entry.value.events.is_none()),
     };
     let mut chain = vec![entry.value];
     let mut files = vec![path.to_owned()];

@@ -2,7 +2,7 @@
 //!
 //! This drives serde-saphyr's parser without serde, which would stop at a file's first problem.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ pub fn parse(file: &Arc<SourceFile>, diagnostics: &mut Diagnostics) -> Option<No
         let error = match builder.build(&text) {
             Ok(root) => {
                 diagnostics.append(builder.diagnostics);
-                return Some(root);
+                return Some(root).filter(|_| !builder.lacks_a_dash);
             }
             Err(Stop::Reported) => {
                 diagnostics.append(builder.diagnostics);
@@ -68,6 +68,7 @@ struct Weight {
 
 struct OpenCollection {
     start: usize,
+    is_list: bool,
     anchor: usize,
     children: Vec<Node>,
     total_before: Weight,
@@ -84,6 +85,10 @@ struct TreeBuilder<'a> {
     unaliased_text: HashMap<usize, Range<usize>>,
     total: Weight,
     root: Option<Node>,
+    /// Where the last thing that was written ends. A block collection has no end of its own.
+    written_to: usize,
+    /// Whether two items ran together, so that whatever follows from the tree would be noise.
+    lacks_a_dash: bool,
 }
 
 impl<'a> TreeBuilder<'a> {
@@ -97,6 +102,8 @@ impl<'a> TreeBuilder<'a> {
             unaliased_text: HashMap::new(),
             total: Weight::default(),
             root: None,
+            written_to: 0,
+            lacks_a_dash: false,
         }
     }
 
@@ -125,6 +132,18 @@ impl<'a> TreeBuilder<'a> {
                 }
                 Event::Alias { anchor_id, .. } => drop(self.unaliased_text.remove(&anchor_id)),
                 _ => {}
+            }
+            let written = text[range.clone()].trim_end().len();
+            if written > 0
+                && matches!(
+                    event,
+                    Event::Scalar { .. }
+                        | Event::Alias { .. }
+                        | Event::SequenceEnd { .. }
+                        | Event::MappingEnd { .. }
+                )
+            {
+                self.written_to = range.start + written;
             }
             self.accept(event, range)?;
         }
@@ -156,6 +175,7 @@ impl<'a> TreeBuilder<'a> {
                 self.count(Weight { nodes: 1, bytes: 0, depth: 1 }, range.start)?;
                 self.open.push(OpenCollection {
                     start: range.start,
+                    is_list: matches!(event, Event::SequenceStart { .. }),
                     anchor: anchor_id,
                     children: Vec::new(),
                     total_before,
@@ -165,7 +185,7 @@ impl<'a> TreeBuilder<'a> {
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(closed) = self.open.pop() else { return Ok(()) };
-                let span = self.file.span(closed.start..range.end);
+                let span = self.file.span(closed.start..self.written_to);
                 let node = match event {
                     Event::SequenceEnd { .. } => Node::List(span, closed.children.into()),
                     _ => self.map(span, closed.children),
@@ -238,18 +258,30 @@ impl<'a> TreeBuilder<'a> {
     /// Keeps each key's first value. A repeat among the `written` first entries is a mistake.
     fn drop_repeated_keys(&mut self, entries: &mut Vec<(Text, Node)>, written: usize) {
         let mut seen = HashMap::with_capacity(entries.len());
-        let mut repeats = HashSet::new();
-        for (index, (key, _)) in entries.iter().enumerate() {
-            let first = *seen.entry(key.as_str()).or_insert(index);
-            if first != index && repeats.insert(index) && index < written {
-                self.diagnostics
-                    .report(Code::DuplicateKey, key, format!("the key `{key}` is given twice"))
-                    .related(&entries[first].0.span, "first given here")
-                    .help("remove one; if this starts a new list item, put `- ` before it");
-            }
+        let firsts = entries
+            .iter()
+            .enumerate()
+            .map(|(index, (key, _))| *seen.entry(key.as_str()).or_insert(index));
+        let firsts: Vec<_> = firsts.collect();
+        let mut mistakes: Vec<_> = (0..written).filter(|&index| firsts[index] != index).collect();
+        let is_in_list = self.open.last().is_some_and(|parent| parent.is_list);
+        // Where one item may stand alone, only several repeats show that a second was meant.
+        let starts_item = |index: usize| {
+            (is_in_list && firsts[index] == 0) || (mistakes.len() > 1 && !self.open.is_empty())
+        };
+        if mistakes.first().is_some_and(|&index| starts_item(index)) {
+            self.lacks_a_dash = true;
+            mistakes.truncate(1);
         }
-        let mut index = 0..;
-        entries.retain(|_| index.next().is_some_and(|index| !repeats.contains(&index)));
+        for index in mistakes {
+            let key = &entries[index].0;
+            self.diagnostics
+                .report(Code::DuplicateKey, key, format!("the key `{key}` is given twice"))
+                .related(&entries[firsts[index]].0.span, "first given here")
+                .help("remove one; if this starts a new list item, put `- ` before it");
+        }
+        let mut is_first = firsts.into_iter().enumerate().map(|(index, first)| index == first);
+        entries.retain(|_| is_first.next() == Some(true));
     }
 
     fn attach(&mut self, node: Node, anchor: usize, weight: Weight) -> Result<(), Stop> {
