@@ -52,6 +52,7 @@ fn each_change_has_its_class() {
         ("[Lost, WidgetReady]", "[Lost]", &["attention alert-reason-removed/Trouble.WidgetReady"]),
         ("severity: warning", "severity: critical", &["attention severity-changed/Trouble"]),
         ("summary: s", "summary: s, window: 1h", &["attention timing-changed/Trouble"]),
+        ("summary: s", "summary: s, labels: {team: a}", &["attention label-added/Trouble.team"]),
         ("{b}", "{c}", &["code param-added/Lost.c", "code param-removed/Lost.b"]),
         ("trigger: t,", "trigger: t, params: {a: {type: int}},", &["code param-retyped/Lost.a"]),
         ("trigger: t,", "trigger: t, ident: Gone,", &["code ident-changed/Lost"]),
@@ -270,4 +271,79 @@ fn the_old_side_may_have_any_extension_links_and_submodules() {
     let expected =
         ["!breaking widget/type-changed/Synced", "!breaking widget/type-changed/WidgetReady"];
     assert_eq!(changes(&sandbox, "--against HEAD"), expected);
+}
+
+#[test]
+fn an_accepted_change_is_for_its_values() {
+    let sandbox = edited("kind: Widget", "kind: Gadget");
+    let line = format!("evcat diff {FILES}");
+    let entry = "{change: widget/kind-changed/widget, from: Widget, to: Gadget, reason: WHY}";
+    sandbox.run(&line).exits(1).says(entry);
+    sandbox.write("evcat.yaml", format!("version: 1\ndiff: {{accepted: [{entry}]}}\n"));
+    assert_eq!(sandbox.run(&line).exits(0).stderr, "");
+    sandbox.edit(CATALOG, "kind: Gadget", "kind: Gizmo");
+    sandbox.run(&line).exits(1).says("note[idle-excuse]");
+    sandbox.edit("evcat.yaml", " from: Widget, to: Gadget,", "");
+    sandbox.run(&line).exits(0).says("narrow it: add `from: Widget` and `to: Gizmo`");
+    let sarif = json(&sandbox.run(&format!("{line} --format sarif")).exits(0).stdout);
+    let fix = &sarif["runs"][0]["results"][1]["fixes"][0]["artifactChanges"][0]["replacements"][0];
+    assert_eq!(fix["insertedContent"]["text"], ", from: Widget, to: Gizmo");
+}
+
+#[test]
+fn options_that_reach_users_are_compared() {
+    let sandbox = Sandbox::with_catalog(old_catalog());
+    let old = "version: 1\noutputs: {go: {recorder: record}, rust: {runtime: true}}\nmetrics: {keep_labels: [a, b]}\n";
+    sandbox.write("evcat.yaml", old);
+    commit(&sandbox);
+    for (from, to, expected) in [
+        ("[a, b]", "[b, a]", None),
+        ("[a, b]", "[a]", Some("attention widget/metrics-changed/metrics.keep_labels")),
+        (
+            "[a, b]",
+            "[a, b], labels: {name: pod}",
+            Some("attention widget/metrics-changed/metrics.labels.name"),
+        ),
+        (
+            "recorder: record",
+            "recorder: events",
+            Some("code widget/option-changed/outputs.go.recorder"),
+        ),
+        (
+            "recorder: record",
+            "package: other",
+            Some("code widget/option-changed/outputs.go.package"),
+        ),
+        ("true", "false", Some("code widget/option-changed/outputs.rust.runtime")),
+    ] {
+        sandbox.write("evcat.yaml", old.replace(from, to));
+        assert_eq!(changes(&sandbox, "--against HEAD"), Vec::from_iter(expected), "{to}");
+    }
+}
+
+#[test]
+fn a_deprecation_that_silences_an_alert_is_breaking() {
+    use crate::source_drift::{READY, project};
+    let sandbox = project(READY);
+    let catalog = |notice| {
+        format!("{SMALLEST}{notice}alerts: [{{name: Up, reasons: WidgetReady, severity: info}}]\n")
+    };
+    sandbox.write(CATALOG, catalog(""));
+    commit(&sandbox);
+    sandbox.write(CATALOG, catalog("        deprecated: {since: '2'}\n"));
+    let first_change = || changes(&sandbox, "--against HEAD").remove(0);
+    assert_eq!(first_change(), "attention widget/alert-silenced/Up.WidgetReady");
+    sandbox.run("evcat check").exits(0);
+    sandbox.edit("src/widget.go", READY, "");
+    assert_eq!(first_change(), "!breaking widget/alert-silenced/Up.WidgetReady");
+    sandbox.run("evcat check").exits(1).says("error[silent-alert]");
+    sandbox.write("evcat.yaml", "version: 1\n");
+    assert_eq!(first_change(), "!breaking widget/alert-silenced/Up.WidgetReady");
+    let successor =
+        "        deprecated: {replaced_by: Up}\n      - {reason: Up, type: Normal, trigger: t}\n";
+    sandbox.write(
+        CATALOG,
+        catalog(successor).replace("reasons: WidgetReady", "reasons: [WidgetReady, Up]"),
+    );
+    sandbox.run("evcat diff --against HEAD").exits(0);
 }

@@ -1,9 +1,9 @@
 //! Changes to alerts, whose names routes, silences and links depend on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use evcat_codegen::emit::alerts::timing;
-use evcat_core::diagnostic::closest;
+use evcat_core::diagnostic::Lookalikes;
 use evcat_core::model::{Alert, Catalog};
 use evcat_core::project::Class;
 use evcat_core::source::Text;
@@ -18,14 +18,12 @@ pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
         let message = format!("The alert `{}` is new", alert.name);
         changes.add(Class::Compatible, "alert-added", &alert.name, message).at(&alert.name);
     }
+    let by_reasons: BTreeMap<_, _> =
+        alerts.added.iter().rev().map(|new| (reasons(new), &*new.name)).collect();
+    let names = Lookalikes::new(alerts.added.iter().map(|new| &*new.name));
     for alert in &alerts.removed {
-        let alike = alerts
-            .added
-            .iter()
-            .find(|other| reasons(other) == reasons(alert))
-            .map(|other| &*other.name);
         let likely =
-            alike.or_else(|| closest(&alert.name, alerts.added.iter().map(|other| &*other.name)));
+            by_reasons.get(&reasons(alert)).copied().or_else(|| names.closest(&alert.name));
         let guess =
             likely.map(|name| format!("; it was likely renamed to `{name}`")).unwrap_or_default();
         let message = format!("The alert `{}` was removed{guess}", alert.name);
@@ -42,7 +40,10 @@ pub fn compare_generated(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>
     if !old.alerts.is_empty() && !new.alerts.is_empty() && absence[0] != absence[1] {
         let message =
             format!("The alert `{}` is now `{}`, after the catalog's name", absence[0], absence[1]);
-        changes.add(Class::Breaking, "alert-removed", &absence[0], message).at(&new.name);
+        changes
+            .add(Class::Breaking, "alert-removed", &absence[0], message)
+            .at(&new.name)
+            .between(&absence[0], &absence[1]);
     }
 }
 
@@ -52,9 +53,10 @@ fn reasons(alert: &Alert) -> BTreeSet<&Text> {
 
 fn compare_alert(old: &Alert, new: &Alert, changes: &mut Changes<'_>) {
     let name = &new.name;
-    let mut add = |class, kind, detail: &str, what: String| {
+    let mut add = |class, kind, detail: &str, what: String, values| {
         let subject = if detail.is_empty() { name.to_string() } else { format!("{name}.{detail}") };
-        changes.add(class, kind, &subject, format!("The alert `{name}` {what}")).at(name);
+        changes.add(class, kind, &subject, format!("The alert `{name}` {what}")).at(name).values =
+            values;
     };
     for reason in &reasons(old) - &reasons(new) {
         add(
@@ -62,10 +64,17 @@ fn compare_alert(old: &Alert, new: &Alert, changes: &mut Changes<'_>) {
             "alert-reason-removed",
             reason,
             format!("no longer fires on `{reason}`"),
+            None,
         );
     }
     for reason in &reasons(new) - &reasons(old) {
-        add(Class::Compatible, "alert-reason-added", reason, format!("also fires on `{reason}`"));
+        add(
+            Class::Compatible,
+            "alert-reason-added",
+            reason,
+            format!("also fires on `{reason}`"),
+            None,
+        );
     }
     if old.severity != new.severity {
         add(
@@ -73,6 +82,7 @@ fn compare_alert(old: &Alert, new: &Alert, changes: &mut Changes<'_>) {
             "severity-changed",
             "",
             format!("changed its severity from `{}` to `{}`", old.severity, new.severity),
+            Some([old, new].map(|alert| alert.severity.to_string())),
         );
     }
     if timing(old) != timing(new) {
@@ -81,19 +91,22 @@ fn compare_alert(old: &Alert, new: &Alert, changes: &mut Changes<'_>) {
             "timing-changed",
             "",
             format!("fires on {}, and did on {}", timing(new), timing(old)),
+            Some([old, new].map(timing)),
         );
     }
-    for label in old.labels.keys().filter(|label| old.labels.get(*label) != new.labels.get(*label))
-    {
-        add(
-            Class::Attention,
-            "label-changed",
-            label,
-            format!("changed or lost the label `{label}`"),
-        );
+    for label in old.labels.keys().chain(new.labels.keys()).collect::<BTreeSet<_>>() {
+        let values = [old, new].map(|alert| alert.labels.get(label));
+        // Routes and silences match on labels, so a new one can send the alert elsewhere.
+        let (kind, what) = match values {
+            [was, is] if was == is => continue,
+            [None, _] => ("label-added", "gained"),
+            _ => ("label-changed", "changed or lost"),
+        };
+        let values = values.map(|value| value.map(Text::to_string).unwrap_or_default());
+        add(Class::Attention, kind, label, format!("{what} the label `{label}`"), Some(values));
     }
     if prose(old).into_iter().zip(prose(new)).any(|(was, is)| is_reworded(was, is)) {
-        add(Class::Compatible, "alert-prose-changed", "", "has new text".to_owned());
+        add(Class::Compatible, "alert-prose-changed", "", "has new text".to_owned(), None);
     }
 }
 

@@ -1,10 +1,11 @@
 //! One change, and the list of a catalog's.
 
 use evcat_core::diagnostic::Place;
+use evcat_core::excuse::Values;
 use evcat_core::model::Catalog;
 use evcat_core::paths;
 use evcat_core::project::Class;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// Its serialised form is part of `evcat diff --format json`, so its keys are public.
 #[derive(Serialize)]
@@ -20,6 +21,9 @@ pub struct Change {
     pub accepted: Option<String>,
     /// A sentence, with names in backticks.
     pub message: String,
+    /// What it was, and what it is now, where that can be said.
+    #[serde(flatten, serialize_with = "as_from_and_to")]
+    pub values: Option<Values>,
     #[serde(skip)]
     pub help: Option<String>,
     #[serde(skip)]
@@ -54,6 +58,7 @@ impl<'a> Changes<'a> {
             breaking: class == Class::Breaking,
             accepted: None,
             message,
+            values: None,
             help: None,
             place: Place::File(paths::display(&self.catalog.path)),
         });
@@ -61,7 +66,21 @@ impl<'a> Changes<'a> {
     }
 }
 
+#[expect(clippy::ref_option, reason = "serde passes the field")]
+fn as_from_and_to<S: Serializer>(
+    values: &Option<Values>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let value = |index: usize| values.as_ref().map(|values| &values[index]);
+    serializer.collect_map([("from", value(0)), ("to", value(1))])
+}
+
 impl Change {
+    pub fn between(&mut self, was: impl ToString, is: impl ToString) -> &mut Self {
+        self.values = Some([was.to_string(), is.to_string()]);
+        self
+    }
+
     pub fn at(&mut self, place: impl Into<Place>) -> &mut Self {
         self.place = place.into();
         self

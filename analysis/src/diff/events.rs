@@ -1,8 +1,8 @@
 //! Changes to reasons, and to what people filter them by.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use evcat_core::diagnostic::closest;
+use evcat_core::diagnostic::Lookalikes;
 use evcat_core::model::{Catalog, Event, Variant};
 use evcat_core::project::Class;
 use evcat_core::source::Text;
@@ -54,9 +54,10 @@ pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
         changes.add(Class::Compatible, "reason-added", &event.reason, message).at(&event.reason);
     }
     added.sort_by_key(|event| &event.reason);
+    let newcomers = Newcomers::new(&added);
     for event in old.events() {
         let Some(now) = after.get(&*event.reason) else {
-            report_removal(event, &added, changes);
+            report_removal(event, &newcomers, changes);
             continue;
         };
         let variants = messages::pair(event, now);
@@ -68,21 +69,46 @@ pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
     }
 }
 
-fn report_removal(event: &Event, added: &[&Event], changes: &mut Changes<'_>) {
+/// The added events, by what a renamed one would have kept.
+struct Newcomers<'a> {
+    reasons: Lookalikes<'a>,
+    by_reason: HashMap<&'a str, &'a Event>,
+    by_message: HashMap<&'a str, &'a Event>,
+    by_trigger: HashMap<&'a str, &'a Event>,
+}
+
+impl<'a> Newcomers<'a> {
+    fn new(added: &[&'a Event]) -> Self {
+        let first_wins = || added.iter().rev().copied();
+        let messages = |event: &'a Event| {
+            event.variants.iter().filter_map(move |v| Some((v.message.as_deref()?, event)))
+        };
+        Self {
+            reasons: Lookalikes::new(added.iter().map(|event| &*event.reason)),
+            by_reason: first_wins().map(|event| (&*event.reason, event)).collect(),
+            by_message: first_wins().flat_map(messages).collect(),
+            by_trigger: first_wins().map(|event| (&*event.trigger, event)).collect(),
+        }
+    }
+
+    fn successor_of(&self, old: &Event) -> Option<&'a Event> {
+        let by_message =
+            old.variants.iter().find_map(|own| self.by_message.get(own.message.as_deref()?));
+        by_message
+            .or_else(|| self.by_reason.get(self.reasons.closest(&old.reason)?))
+            .or_else(|| self.by_trigger.get(&*old.trigger))
+            .copied()
+    }
+}
+
+fn report_removal(event: &Event, newcomers: &Newcomers<'_>, changes: &mut Changes<'_>) {
     let reason = &event.reason;
     if event.deprecated.is_some() {
         let message = format!("`{reason}`, which was deprecated, is gone");
         changes.add(Class::Compatible, "reason-retired", reason, message);
         return;
     }
-    let shares_message = |other: &&&Event| {
-        let is_shared = |own: &Variant| other.variants.iter().any(|v| v.message == own.message);
-        event.variants.iter().any(|own| own.message.is_some() && is_shared(own))
-    };
-    let by_name = closest(reason, added.iter().map(|other| other.reason.as_str()));
-    let likely = (added.iter().find(shares_message))
-        .or_else(|| added.iter().find(|other| by_name == Some(&other.reason)))
-        .or_else(|| added.iter().find(|other| other.trigger == event.trigger));
+    let likely = newcomers.successor_of(event);
     let guess = likely.map(|other| format!("; it was likely renamed to `{}`", other.reason));
     let message =
         format!("`{reason}` was removed without a deprecation{}", guess.unwrap_or_default());
@@ -106,12 +132,19 @@ fn compare_facet(
     let overall = events
         .map(|event| event.variants.iter().flat_map(facet.of_variant).collect::<BTreeSet<_>>());
     let each = variants.pairs.iter().map(|&(old, new)| [old, new].map(facet.of_variant));
-    let narrowed = [overall.clone()].into_iter().chain(each).find(|[was, is]| !was.is_subset(is));
+    let is_narrowed = |[was, is]: &[BTreeSet<&str>; 2]| !was.is_subset(is);
+    let mut narrowed: BTreeSet<_> = each.filter(is_narrowed).collect();
+    if is_narrowed(&overall) {
+        // What only repeats the overall change, variant by variant, is not one more.
+        narrowed.retain(|[was, _]| !was.is_subset(&(&overall[0] - &overall[1])));
+        narrowed.insert(overall.clone());
+    }
     let listed = |values: &BTreeSet<&str>| {
         format!("`{}`", values.iter().copied().collect::<Vec<_>>().join("` or `"))
     };
+    let joined = |values: &BTreeSet<&str>| values.iter().copied().collect::<Vec<_>>().join(", ");
     let (reason, name) = (&events[1].reason, facet.name);
-    if let Some([was, is]) = &narrowed {
+    for [was, is] in &narrowed {
         let defaults = [old, changes.catalog].map(facet.of_catalog);
         let is_default = |values: &BTreeSet<&str>, text: &Text| values.iter().eq([&text.as_str()]);
         // What changed once, at the top, is one change and not one for each reason.
@@ -123,13 +156,20 @@ fn compare_facet(
         };
         let message =
             format!("The {name} of `{subject}` changed from {} to {}", listed(was), listed(is));
-        changes.add(Class::Breaking, facet.changed, subject, message).at(place);
-    } else if overall[0] != overall[1] {
+        changes
+            .add(Class::Breaking, facet.changed, subject, message)
+            .at(place)
+            .between(joined(was), joined(is));
+    }
+    if narrowed.is_empty() && overall[0] != overall[1] {
         let message = format!(
             "The {name} of `{reason}` can now also be {}",
             listed(&(&overall[1] - &overall[0]))
         );
-        changes.add(facet.added.1, facet.added.0, reason, message).at(reason);
+        changes
+            .add(facet.added.1, facet.added.0, reason, message)
+            .at(reason)
+            .between(joined(&overall[0]), joined(&overall[1]));
     }
 }
 
@@ -140,16 +180,16 @@ fn compare_details(
     changes: &mut Changes<'_>,
 ) {
     let reason = &new.reason;
+    if old.ident != new.ident {
+        let message = format!("`{reason}` is `{}` in code, and was `{}`", new.ident, old.ident);
+        changes
+            .add(Class::Code, "ident-changed", reason, message)
+            .at(reason)
+            .between(&old.ident, &new.ident);
+    }
     let mut add = |class, kind, message| {
         changes.add(class, kind, reason, message).at(reason);
     };
-    if old.ident != new.ident {
-        add(
-            Class::Code,
-            "ident-changed",
-            format!("`{reason}` is `{}` in code, and was `{}`", new.ident, old.ident),
-        );
-    }
     match (&old.deprecated, &new.deprecated) {
         (None, Some(notice)) => add(
             Class::Compatible,

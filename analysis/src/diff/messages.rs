@@ -37,8 +37,9 @@ pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Cha
     }
     for &(old, new) in &variants.pairs {
         let (name, place) = (label(new), new.message.as_ref().unwrap_or(&event.reason));
-        let mut add = |class, kind, subject: &str, message| {
-            changes.add(class, kind, subject, message).at(place);
+        let mut add = |class, kind, subject: &str, message, values: Option<[&str; 2]>| {
+            changes.add(class, kind, subject, message).at(place).values =
+                values.map(|both| both.map(str::to_owned));
         };
         if old.name != new.name && old.ident != new.ident {
             add(
@@ -46,6 +47,7 @@ pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Cha
                 "variant-renamed",
                 &label(old),
                 format!("`{}` is now `{name}`", label(old)),
+                Some([&old.ident, &new.ident]),
             );
         }
         let params = Pairing::of(&old.params, &new.params).by(|param| &param.name);
@@ -58,6 +60,7 @@ pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Cha
                     kind,
                     &format!("{name}.{param}"),
                     format!("`{name}` {verb} the parameter `{param}`"),
+                    None,
                 );
             }
         }
@@ -65,7 +68,7 @@ pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Cha
             let (param, was, is) = (&is.name, was.value_type.as_str(), is.value_type.as_str());
             let message =
                 format!("The parameter `{param}` of `{name}` changed from `{was}` to `{is}`");
-            add(Class::Code, "param-retyped", &format!("{name}.{param}"), message);
+            add(Class::Code, "param-retyped", &format!("{name}.{param}"), message, Some([was, is]));
         }
         if reads_differently(old, new) {
             let [was, is] = [old, new].map(|v| {
@@ -76,6 +79,7 @@ pub fn compare(event: &Event, variants: &Pairing<'_, Variant>, changes: &mut Cha
                 "message-changed",
                 &name,
                 format!("The message of `{name}` changed from {was} to {is}"),
+                Some([old, new].map(|v| v.message.as_deref().unwrap_or_default())),
             );
         }
     }

@@ -4,20 +4,26 @@ mod alerts;
 mod catalogs;
 mod change;
 mod commit;
+mod deprecations;
 mod events;
 mod git;
 mod messages;
+mod options;
 mod pairing;
 mod past;
 pub mod report;
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::path::Path;
 
 use evcat_core::Error;
 use evcat_core::diagnostic::Diagnostics;
 use evcat_core::files::Disk;
+use evcat_core::model::Catalog;
 use evcat_core::project::{Class, Project, sound_catalog};
 
+use crate::drift::Survey;
 use past::Past;
 
 pub use change::Change;
@@ -34,7 +40,9 @@ impl Diff {
     /// The project's chosen catalog against an older copy of it.
     pub fn with_file(old: &Path, project: &Project) -> Result<Self, Error> {
         let old = sound_catalog(&Disk, old)?;
-        let changes = project.catalogs.iter().flat_map(|new| catalogs::files(&old, new));
+        let is_emitted = as_scanned(project);
+        let changes =
+            project.catalogs.iter().flat_map(|new| catalogs::files(&old, new, &is_emitted));
         Ok(Self::judged(changes.collect(), project))
     }
 
@@ -46,17 +54,24 @@ impl Diff {
                 "there is no catalog here, nor at `{commit}`; run this in the project's folder"
             )));
         }
-        Ok(Self::judged(catalogs::projects(&past.catalogs, &project.catalogs), project))
+        Ok(Self::judged(catalogs::projects(&past, project, &as_scanned(project)), project))
     }
 
     fn judged(mut changes: Vec<Change>, project: &Project) -> Self {
         let (policy, mut excuses) = (&project.settings.policy, project.excuses());
+        let (mut notes, mut by_id) = (Diagnostics::default(), HashMap::<_, Vec<_>>::new());
+        for entry in &policy.accepted {
+            by_id.entry(&*entry.change).or_default().push(entry);
+        }
         for change in changes.iter_mut().filter(|change| change.class != Class::Compatible) {
-            let entry = excuses.accept(&policy.accepted, &change.id);
+            let entries = by_id.get(&*change.id).map_or(&[][..], Vec::as_slice);
+            let entry = excuses.accept(entries, &change.id, change.values.as_ref());
+            if let Some((entry, values)) = entry.zip(change.values.as_ref()) {
+                entry.report_if_broad(values, &mut notes);
+            }
             change.accepted = entry.map(|entry| entry.reason.to_string());
             change.breaking = entry.is_none() && policy.fails_on(change.class);
         }
-        let mut notes = Diagnostics::default();
         let is_compared = |id: &str| {
             let of_catalog =
                 |name: &str| id.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
@@ -68,5 +83,15 @@ impl Diff {
         );
         let findings = excuses.applied_to(report::diagnostics(&changes));
         Self { findings, notes: excuses.applied_to(notes), changes }
+    }
+}
+
+/// Whether the working tree's code emits a reason. It is scanned only if somebody asks.
+fn as_scanned(project: &Project) -> impl Fn(&Catalog, &str) -> Option<bool> {
+    let survey = OnceCell::new();
+    move |catalog, reason| {
+        // `check` says why a scan fails. Here that only means that nothing is known.
+        let survey = survey.get_or_init(|| Survey::of_project(project, &|_| {}).ok());
+        survey.as_ref()?.emits_deprecated(catalog, reason)
     }
 }

@@ -12,6 +12,7 @@ use evcat_core::{Error, paths};
 use super::commit::Commit;
 
 pub struct Past {
+    pub settings: Settings,
     /// Those that correspond to the present project's chosen ones.
     pub catalogs: Vec<Catalog>,
 }
@@ -51,7 +52,7 @@ impl Past {
         files.dedup();
         let catalogs =
             files.iter().map(|path| sound_catalog(commit, path)).collect::<Result<_, _>>()?;
-        Ok(Self { catalogs })
+        Ok(Self { settings, catalogs })
     }
 }
 

@@ -20,8 +20,9 @@ fn heading(class: Class) -> &'static str {
 
 impl Change {
     fn cure(&self) -> String {
-        let entry =
-            Yaml::text_map([("change", &*self.id), ("reason", "WHY")]).on_one_line().to_document();
+        let values = self.values.iter().flat_map(|[from, to]| [("from", &**from), ("to", to)]);
+        let keys = [("change", &*self.id)].into_iter().chain(values).chain([("reason", "WHY")]);
+        let entry = Yaml::text_map(keys).on_one_line().to_document();
         let first = self.help.as_ref().map(|help| format!("{help}; or ")).unwrap_or_default();
         format!(
             "{first}if it is deliberate, add to `diff.accepted` in evcat.yaml: {}",

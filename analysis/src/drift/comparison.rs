@@ -28,6 +28,12 @@ impl<'a> Comparison<'a> {
         self.sites.get(reason).map_or(&[], Vec::as_slice)
     }
 
+    /// `None` if it was not found, but may have been missed.
+    pub fn is_emitted(&self, reason: &str) -> Option<bool> {
+        let is_found = !self.sites_of(reason).is_empty();
+        (is_found || self.doubt_about(reason).is_none()).then_some(is_found)
+    }
+
     /// Reports a disagreement. A catalog, a reason and a detail identify it in a baseline.
     pub fn report(
         &mut self,
@@ -59,7 +65,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Why `reason` may be emitted where the scan did not see it.
-    pub fn doubt_about(&self, reason: &str) -> Option<String> {
+    fn doubt_about(&self, reason: &str) -> Option<String> {
         let unresolved = self.unresolved.get_or_init(|| {
             let mut shapes = std::collections::HashSet::new();
             self.report

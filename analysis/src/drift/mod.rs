@@ -1,5 +1,6 @@
 //! Holds catalogs against the code that they describe.
 
+mod alerts;
 mod comparison;
 mod events;
 mod messages;

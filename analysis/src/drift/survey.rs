@@ -1,5 +1,6 @@
 //! Scans each controller of a project, and says how it differs from its catalogs.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use evcat_core::Error;
@@ -13,8 +14,8 @@ use evcat_scan::{OnProgress, Options, Report};
 use indexmap::IndexMap;
 
 use super::comparison::Comparison;
-use super::events;
 use super::sources::{self, CodeIndex};
+use super::{alerts, events};
 
 /// The events of the code under `roots`, which may use the generated code of `catalogs`.
 pub fn scan(
@@ -35,6 +36,8 @@ pub struct Survey<'a> {
     pub judged: Vec<&'a Catalog>,
     /// Nothing is excused yet.
     differences: Diagnostics,
+    /// For a catalog's name and a deprecated reason, whether its code emits it, where that is known.
+    deprecated: HashMap<(String, String), bool>,
 }
 
 impl<'a> Survey<'a> {
@@ -86,6 +89,7 @@ impl<'a> Survey<'a> {
             report: Report::default(),
             judged: Vec::new(),
             differences: Diagnostics::default(),
+            deprecated: HashMap::new(),
         }
     }
 
@@ -103,11 +107,21 @@ impl<'a> Survey<'a> {
         events::compare(&mut comparison, together, judged);
         for catalog in judged {
             sources::compare(&mut comparison, catalog, &mut code);
+            alerts::compare(&mut comparison, catalog);
+            for event in catalog.events().filter(|event| event.deprecated.is_some()) {
+                let key = (catalog.name.to_string(), event.reason.to_string());
+                self.deprecated
+                    .extend(comparison.is_emitted(&event.reason).map(|answer| (key, answer)));
+            }
         }
         self.differences.append(comparison.found);
         self.judged.extend(judged);
         self.report.absorb(report);
         Ok(())
+    }
+
+    pub fn emits_deprecated(&self, catalog: &Catalog, reason: &str) -> Option<bool> {
+        self.deprecated.get(&(catalog.name.to_string(), reason.to_owned())).copied()
     }
 
     /// The chosen catalogs that have no roots, while others do.
@@ -209,6 +223,6 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn by_name(catalogs: &[Catalog]) -> std::collections::HashMap<&str, &Catalog> {
+fn by_name(catalogs: &[Catalog]) -> HashMap<&str, &Catalog> {
     catalogs.iter().map(|catalog| (catalog.name.as_str(), catalog)).collect()
 }

@@ -63,20 +63,13 @@ pub fn render(catalog: &Catalog, options: &Options) -> String {
     parts.join("\n")
 }
 
-fn package_of(recorder: GoRecorder) -> &'static str {
-    match recorder {
-        GoRecorder::Record => "record",
-        GoRecorder::Events => "events",
-    }
-}
-
 fn imports(catalog: &Catalog, recorder: GoRecorder) -> String {
     let mut params = catalog.variants().flat_map(|(_, variant)| &variant.params);
     let fmt = if params.any(|p| p.value_type != ParamType::String) { "\t\"fmt\"\n" } else { "" };
     format!(
         "import (\n{fmt}\t\"strings\"\n\t\"unicode/utf8\"\n\n\
          \t\"k8s.io/apimachinery/pkg/runtime\"\n\t\"k8s.io/client-go/tools/{}\"\n)\n",
-        package_of(recorder)
+        recorder.package()
     )
 }
 
@@ -125,7 +118,7 @@ fn function(event: &Event, variant: &Variant, params: &str, recorder: GoRecorder
         "{docs}{}func {name}(recorder {}.EventRecorder, object runtime.Object{params}) {{\n\
          \tmessage := {}\n\trecorder.{call}, cutEventMessage(message))\n}}\n",
         deprecation(event),
-        package_of(recorder),
+        recorder.package(),
         message(variant),
     )
 }

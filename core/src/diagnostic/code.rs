@@ -120,6 +120,7 @@ codes! {
         WrongMessage "wrong-message" Deny "The code or the cluster has a message that the catalog lacks.",
         UnemittedReason "unemitted-reason" Deny "No code emits a reason. Only a warning while an unresolved site could explain it.",
         UnemittedMessage "unemitted-message" Warn "No code emits one of a reason's variants.",
+        SilentAlert "silent-alert" Deny "An alert cannot fire: no code emits its reasons, and one is deprecated.",
         StaleSource "stale-source" Deny "A `source` names a file or function that is gone, or that does not lead to the event.",
         StaleBaseline "stale-baseline" Warn "The baseline excuses a finding that is gone.",
         UnparsedSource "unparsed-source" Warn "A source file cannot be read or parsed, so its events may be missed.",
@@ -128,6 +129,7 @@ codes! {
     }
     lints of Other {
         IdleExcuse "idle-excuse" Allow "An `allow`, a lint's level, a comment or an accepted change excuses nothing.",
+        BroadExcuse "broad-excuse" Allow "An accepted change has no `to`, so it takes any later value too.",
         DeprecatedReason "deprecated-reason" Warn "The cluster has an event with a deprecated reason.",
         WrongKind "wrong-kind" Deny "The cluster has an event on a kind that the catalog does not allow for it.",
         SkippedRow "skipped-row" Warn "`import` left out a part of a page.",

@@ -5,6 +5,6 @@ mod baseline;
 pub mod comments;
 mod pass;
 
-pub use accepted::Accepted;
+pub use accepted::{Accepted, Values};
 pub use baseline::Baseline;
 pub use pass::{Excuses, LintLevel};

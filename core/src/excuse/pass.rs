@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::accepted::Accepted;
+use super::accepted::{Accepted, Values};
 use super::baseline::Baseline;
 use super::comments::{self, EMITS, IGNORE};
 use crate::diagnostic::{Allowance, Code, Diagnostic, Diagnostics, Level, Severity, Stage};
@@ -56,9 +56,15 @@ impl<'a> Excuses<'a> {
         found
     }
 
-    /// The entry that accepts a change.
-    pub fn accept<'e>(&mut self, entries: &'e [Accepted], id: &str) -> Option<&'e Accepted> {
-        let entry = entries.iter().rfind(|entry| *entry.change == *id)?;
+    /// The entry that accepts a change: the narrowest, if several do.
+    pub fn accept<'e>(
+        &mut self,
+        entries: &[&'e Accepted],
+        id: &str,
+        values: Option<&Values>,
+    ) -> Option<&'e Accepted> {
+        let covering = entries.iter().filter(|entry| entry.covers(id, values));
+        let entry = covering.max_by_key(|entry| (entry.to.is_some(), entry.from.is_some()))?;
         self.mark_used(&entry.change.span);
         Some(entry)
     }

@@ -83,3 +83,12 @@ pub enum GoRecorder {
     Record,
     Events,
 }
+
+impl GoRecorder {
+    pub fn package(self) -> &'static str {
+        match self {
+            Self::Record => "record",
+            Self::Events => "events",
+        }
+    }
+}

@@ -52,7 +52,8 @@ impl Policy {
                     .report(Code::MissingKey, &reason, "an accepted change needs a reason")
                     .help("say why it is acceptable");
             }
-            policy.accepted.push(Accepted { change, reason });
+            let (span, from, to) = (entry.span.clone(), entry.from.clone(), entry.to.clone());
+            policy.accepted.push(Accepted { span, change, from, to, reason });
         }
         policy
     }

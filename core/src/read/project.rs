@@ -227,7 +227,7 @@ pub struct Diff {
     /// More classes of change to treat as breaking: code, message or attention.
     pub breaking: Option<List<Text>>,
     /// Breaking changes that are deliberate.
-    pub accepted: Option<List<Accepted>>,
+    pub accepted: Option<List<Located<Accepted>>>,
 }
 keys!(Diff, "`diff`" { breaking, accepted });
 
@@ -237,10 +237,14 @@ keys!(Diff, "`diff`" { breaking, accepted });
 pub struct Accepted {
     /// The change's id, such as widget/reason-removed/OldReason.
     pub change: Required<Text>,
+    /// The old value, where the change has one. Default: any.
+    pub from: Option<Text>,
+    /// The new value, where the change has one. Default: any.
+    pub to: Option<Text>,
     /// Why it is acceptable.
     pub reason: Required<Text>,
 }
-keys!(Accepted, "an accepted change" { change, reason });
+keys!(Accepted, "an accepted change" { change, from, to, reason });
 
 /// The docs site.
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! YAML, whatever it is about: read with positions, and written in one style.
 
+pub mod edit;
 mod node;
 mod parse;
 mod syntax_error;
