@@ -2,12 +2,13 @@
 //!
 //! The two APIs rename fields and compute none, so each fact is looked for in several places.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Observed {
     pub kind: Option<String>,
+    #[serde(deserialize_with = "or_default")]
     pub metadata: Metadata,
     pub reason: Option<String>,
     #[serde(rename = "type")]
@@ -33,9 +34,13 @@ pub struct Observed {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Metadata {
+    #[serde(deserialize_with = "or_default")]
     pub name: String,
+    #[serde(deserialize_with = "or_default")]
     pub namespace: String,
+    #[serde(deserialize_with = "or_default")]
     pub uid: String,
+    #[serde(deserialize_with = "or_default")]
     pub resource_version: String,
     creation_timestamp: Option<String>,
     managed_fields: Option<Vec<FieldManager>>,
@@ -44,8 +49,11 @@ pub struct Metadata {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Reference {
+    #[serde(deserialize_with = "or_default")]
     pub kind: String,
+    #[serde(deserialize_with = "or_default")]
     pub namespace: String,
+    #[serde(deserialize_with = "or_default")]
     pub name: String,
 }
 
@@ -64,6 +72,13 @@ struct Source {
 struct Series {
     count: Option<i64>,
     last_observed_time: Option<String>,
+}
+
+/// Clients in other languages write `null` where Go leaves a field out.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    field: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(field).map(Option::unwrap_or_default)
 }
 
 impl Observed {

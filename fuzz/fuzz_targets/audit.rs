@@ -3,7 +3,7 @@
 
 use std::sync::{LazyLock};
 
-use evcat_analysis::audit::{Audit, read_events};
+use evcat_analysis::audit::Audit;
 use evcat_core::diagnostic::{Diagnostics};
 use evcat_core::model::{Catalog};
 use evcat_core::project::{sound_catalog};
@@ -22,7 +22,7 @@ static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut audit, mut found) = (Audit::new(&CATALOGS, "input"), Diagnostics::default());
-    if read_events(bytes, "input", &mut |event| audit.observe(event, &mut found)).is_ok() {
+    if audit.read(bytes, &mut |more| found.append(more)).is_ok() {
         found.to_text(false);
     }
 });

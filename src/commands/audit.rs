@@ -3,8 +3,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use evcat_analysis::audit::{Audit, read_events};
-use evcat_core::diagnostic::{Code, Diagnostics};
+use evcat_analysis::audit::Audit;
+use evcat_core::diagnostic::{Diagnostics, Severity};
 use evcat_core::text::counted;
 use evcat_core::{Error, paths};
 
@@ -31,11 +31,9 @@ impl AuditEvents {
         let (name, input) = self.open()?;
         let mut audit = Audit::new(&project.catalogs, &name);
         let mut all = Diagnostics::default();
-        read_events(input, &name, &mut |event| {
-            let mut found = Diagnostics::default();
-            audit.observe(event, &mut found);
+        let at_the_end = audit.read(input, &mut |mut found| {
             excuses.apply(&mut found);
-            // A watch may never end, so a person is told at once.
+
             if format == Format::Text && !found.is_empty() {
                 console::print_to_stderr(
                     found.to_text(console::stderr_is_coloured()).trim_end_matches('\n'),
@@ -44,7 +42,7 @@ impl AuditEvents {
             }
             all.append(found);
         })?;
-        audit.report_unseen(&mut all);
+        all.append(at_the_end);
         let all = excuses.applied_to(all);
         if format == Format::Text {
             console::print(&summary(&audit, &all))?;
@@ -74,12 +72,12 @@ impl AuditEvents {
 fn summary(audit: &Audit<'_>, all: &Diagnostics) -> String {
     let mut lines = Vec::new();
     for found in all.iter() {
-        let events =
-            audit.repeats.get(&(found.code, found.message.clone())).map(|&n| counted(n, "event"));
-        lines.push(match events {
-            _ if found.code == Code::UnseenReason => format!("note: {}", found.message),
-            events => format!("{}: {}", events.unwrap_or_default(), found.message),
-        });
+        let lead = match audit.events_with(found) {
+            Some(events) => counted(events, "event"),
+            None if found.severity == Severity::Note => "note".to_owned(),
+            None => "warning".to_owned(),
+        };
+        lines.push(format!("{lead}: {}", found.message));
     }
     lines.sort_by_key(|line| !line.starts_with("note"));
     let (audited, ignored) = (counted(audit.audited, "event"), audit.ignored);

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{SMALLEST, Sandbox};
 
 fn core(event_type: &str, reason: &str, kind: &str, message: &str) -> Value {
     json!({
@@ -29,12 +29,21 @@ fn audit(input: impl AsRef<[u8]>) -> Vec<String> {
 fn each_kind_of_drift_is_found_and_sound_events_pass() {
     let rollout = |message: &str| core("Warning", "RolloutFailed", "Widget", message);
     let cut = format!("Rollout of {}…", "x".repeat(1010));
+    let mut with_nulls = core("Normal", "Synced", "Widget", "Synced");
+    with_nulls["metadata"] =
+        json!({"name": null, "namespace": null, "uid": null, "resourceVersion": null});
+    with_nulls["involvedObject"] = json!({"kind": "Widget", "name": null, "namespace": null});
     let mut foreign = core("Warning", "Other", "Pod", "");
     foreign["source"]["component"] = "kubelet".into();
     for (event, expected) in [
         (rollout("Rollout of a after b failed after 3 attempts: x\ny"), None),
         (rollout("(combined from similar events): Rollout of a failed after 3 attempts: x"), None),
         (rollout(&cut), None),
+        (rollout(&format!("(combined from similar events): {cut}")), None),
+        (rollout("Rollout of a failed after   3 attempts: x"), None),
+        (rollout("Rollout of a failed after +3   attempts: x"), None),
+        (rollout("Rollout of a failed after    attempts: x"), Some("wrong-message")),
+        (with_nulls, None),
         (foreign, None),
         (rollout("Rollout of a…"), Some("wrong-message")),
         (rollout("Rollout of a failed after many attempts: x"), Some("wrong-message")),
@@ -80,7 +89,11 @@ fn unseen_reasons_inform_and_bad_input_gets_its_position() {
     let sandbox = Sandbox::with_fixture("everything");
     for (input, status, expected) in [
         ("{\"items\": []}", 0, "note: no event has the reason `Synced`"),
-        ("", 2, "events.json:1:1: the input is empty"),
+        ("{\"items\": []}", 0, "note: there were no events"),
+        ("", 0, "warning: there were no events"),
+        ("\r\n", 0, "warning: there were no events"),
+        ("No events found in default namespace.\n", 0, "warning: there were no events"),
+        ("{\"items\": [", 2, "events.json:1:11: the input ends too early"),
         ("{\"items\": [\n  {\"reason\": 5}]}", 2, "events.json:2:"),
         ("{\"items\": [{\"kind\": \"Pod\"}]}", 2, "this is a Pod, not an Event"),
         ("LAST SEEN   TYPE", 2, "kubectl get events -o json"),
@@ -106,4 +119,39 @@ fn a_watch_is_reported_on_before_it_ends() {
     assert!(first.starts_with("error[uncatalogued-reason]"), "{first}");
     drop(input);
     assert_eq!(audit.wait().unwrap().code(), Some(1));
+}
+
+fn from(controller: &str, event_type: &str, message: &str) -> Value {
+    let mut event = core(event_type, "WidgetReady", "Widget", message);
+    event["source"]["component"] = controller.into();
+    event
+}
+
+#[test]
+fn one_controllers_event_does_not_count_for_another() {
+    let sandbox = Sandbox::with_catalog(SMALLEST);
+    sandbox.write("catalog/gadget.yaml", SMALLEST.replace("widget-", "gadget-"));
+    sandbox
+        .write("events.json", from("widget-controller", "Normal", "Widget a is ready").to_string());
+    sandbox
+        .run("evcat audit events.json")
+        .exits(0)
+        .says("no event of gadget-controller has the reason `WidgetReady`");
+    let both = ["widget-controller", "gadget-controller"]
+        .map(|name| from(name, "Warning", "Widget a is ready"));
+    sandbox.write("events.json", json!(both).to_string());
+    assert_eq!(sandbox.findings("evcat audit events.json"), ["wrong-type 7:17"; 2]);
+}
+
+#[test]
+fn an_allow_on_one_variant_does_not_excuse_its_siblings() {
+    let variants = "variants: {cold: {message: Started cold, allow: wrong-message}, warm: {message: Resumed from the cache}}";
+    let sandbox =
+        Sandbox::with_catalog(SMALLEST.replace("message: \"Widget {name} is ready\"", variants));
+    let events = ["Started very cold", "Resumed from a cache"]
+        .map(|text| from("widget-controller", "Normal", text));
+    for (count, status) in [(1, 0), (2, 1)] {
+        sandbox.write("events.json", json!(events[..count]).to_string());
+        sandbox.run("evcat audit events.json").exits(status);
+    }
 }

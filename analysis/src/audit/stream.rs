@@ -1,7 +1,7 @@
 //! Reads what `kubectl get events -o json` prints, one event at a time: a list, or a watch's objects.
 
 use std::fmt;
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use evcat_core::Error;
 use evcat_core::files::decoding;
@@ -14,14 +14,26 @@ use serde::de::{
 
 type Sink<'a> = &'a mut dyn FnMut(&Observed);
 
-/// Gives each event of `input` to `sink`. `name` is what errors call the input.
-pub fn read_events(input: impl Read, name: &str, sink: Sink<'_>) -> Result<(), Error> {
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(decoding(input)));
+/// What kubectl says in place of an empty list, on standard error.
+const NOTHING_FOUND: [&[u8]; 2] = [b"No events found", b"No resources found"];
+
+/// Gives each event of `input` to `sink`, and says whether there was any JSON. `name` is what errors call the input.
+pub fn read_events(input: impl Read, name: &str, sink: Sink<'_>) -> Result<bool, Error> {
+    let mut input = BufReader::new(decoding(input));
+    let start =
+        input.fill_buf().map_err(|error| Error::usage(format!("cannot read {name}: {error}")))?;
+    if NOTHING_FOUND.iter().any(|notice| start.starts_with(notice)) {
+        return Ok(false);
+    }
+    let mut json = serde_json::Deserializer::from_reader(input);
+    if json.end().is_ok() {
+        return Ok(false);
+    }
     loop {
         let read = Events(&mut *sink).deserialize(&mut json);
         // `end` only looks ahead: it fails while there is more to read.
         match read.map(|()| json.end()) {
-            Ok(Ok(())) => return Ok(()),
+            Ok(Ok(())) => return Ok(true),
             Ok(Err(more)) if !more.is_io() => {}
             Ok(Err(error)) | Err(error) => return Err(describe(&error, name)),
         }
@@ -31,7 +43,7 @@ pub fn read_events(input: impl Read, name: &str, sink: Sink<'_>) -> Result<(), E
 fn describe(error: &serde_json::Error, name: &str) -> Error {
     let text = error.to_string();
     let problem = text.rsplit_once(" at line ").map_or(&*text, |(problem, _)| problem);
-    let problem = if error.is_eof() { "the input is empty, or ends too early" } else { problem };
+    let problem = if error.is_eof() { "the input ends too early" } else { problem };
     let (line, column) = (error.line(), error.column().max(1));
     Error::usage(format!(
         "{name}:{line}:{column}: {problem}; give it the output of `kubectl get events -o json`"

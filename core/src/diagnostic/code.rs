@@ -136,6 +136,7 @@ codes! {
         NotableChange "notable-change" Warn "`diff` found a change to an alert, to generated code or to a message's text.",
         DeadLink "dead-link" Warn "A hand-written page of the site links to a file that does not exist.",
         Guessed "guessed" Allow "`import` had to guess a controller, a kind or a type.",
+        NoEvents "no-events" Allow "`audit` was given no events. A warning if its input was empty, as after a failed kubectl.",
         UnseenReason "unseen-reason" Allow "No audited event has this reason.",
     }
 }

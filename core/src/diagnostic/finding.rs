@@ -152,13 +152,13 @@ impl Diagnostics {
         place: impl Into<Place>,
         message: impl Into<String>,
     ) -> &mut Diagnostic {
-        let index = self.0.len();
-        self.push(Diagnostic::new(code, place, message));
-        &mut self.0[index]
+        self.push(Diagnostic::new(code, place, message))
     }
 
-    pub fn push(&mut self, diagnostic: Diagnostic) {
+    pub fn push(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
+        let index = self.0.len();
         self.0.push(diagnostic);
+        &mut self.0[index]
     }
 
     pub fn append(&mut self, mut other: Self) {

@@ -14,6 +14,9 @@ const COMBINED_PREFIX: &str = "(combined from similar events): ";
 /// A message this close to the limit may have been cut, marked or not.
 const CUT_FROM_BYTES: usize = MAX_MESSAGE_BYTES - 8;
 
+/// The most digits, or spaces after them, that a number is taken to have.
+const MAX_WIDTH: usize = 32;
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct MessageMatch<'a> {
     /// Each placeholder that the text reaches, with its value.
@@ -61,7 +64,9 @@ impl Template {
 }
 
 pub(super) fn may_be_cut(message: &str) -> bool {
-    (CUT_FROM_BYTES..=MAX_MESSAGE_BYTES).contains(&message.len())
+    // The prefix may have been added before the cut, or after it.
+    let own = message.strip_prefix(COMBINED_PREFIX).unwrap_or(message);
+    [message, own].iter().any(|text| (CUT_FROM_BYTES..=MAX_MESSAGE_BYTES).contains(&text.len()))
 }
 
 struct Search<'a, 'b> {
@@ -91,7 +96,10 @@ impl Search<'_, '_> {
                 let mut ends = self.untried_ends(index, name, at);
                 let end =
                     ends.find(|&end| text.is_char_boundary(end) && self.matches(index + 1, end));
-                self.values.extend(end.map(|end| (name.as_str(), &text[at..end])));
+                let value = end.map(|end| &text[at..end]);
+                let value =
+                    value.map(|value| if (self.is_int)(name) { value.trim() } else { value });
+                self.values.extend(value.map(|value| (name.as_str(), value)));
                 end.is_some()
             }
         }
@@ -107,9 +115,15 @@ impl Search<'_, '_> {
         if !self.dead_numbers.insert((index, at)) {
             return at..at;
         }
-        let first_digit = at + usize::from(self.text[at..].starts_with('-'));
+        // A verb with a width or a sign, such as `%3d`, `%-3d` or `%+d`, adds to the digits.
+        let rest = &self.text[at..];
+        let unpadded = rest.trim_start_matches(' ');
+        let first_digit =
+            self.text.len() - unpadded.strip_prefix(['-', '+']).unwrap_or(unpadded).len();
         let digits =
-            self.text[first_digit..].bytes().take(19).take_while(u8::is_ascii_digit).count();
-        first_digit + 1..first_digit + digits + 1
+            self.text[first_digit..].bytes().take(MAX_WIDTH).take_while(u8::is_ascii_digit).count();
+        let after = self.text[first_digit + digits..].bytes().take(MAX_WIDTH);
+        let padding = after.take_while(|&byte| byte == b' ' && digits > 0).count();
+        first_digit + 1..first_digit + digits + padding + 1
     }
 }

@@ -1,0 +1,56 @@
+//! Reports each finding once, and counts the events that have it.
+
+use std::collections::BTreeMap;
+
+use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics, Identity, Place};
+use evcat_core::observed::Observed;
+use evcat_core::text::one_line;
+
+/// Bounds the memory that endless distinct reasons or kinds could take.
+const MAX_FINDINGS: usize = 1000;
+const MAX_SHOWN_CHARS: usize = 200;
+
+/// By the problem, and by whose it is: a controller, a reason and a variant.
+#[derive(Default)]
+pub struct Tally(BTreeMap<(Code, String, Option<Identity>), usize>);
+
+impl Tally {
+    /// Counts a finding. The first time, it is reported and returned.
+    pub fn count<'d>(
+        &mut self,
+        mut found: Diagnostic,
+        observed: &Observed,
+        diagnostics: &'d mut Diagnostics,
+    ) -> Option<&'d mut Diagnostic> {
+        let key = |found: &Diagnostic| (found.code, found.message.clone(), found.identity.clone());
+        if self.0.len() >= MAX_FINDINGS && !self.0.contains_key(&key(&found)) {
+            let problem =
+                format!("there are more findings than the {MAX_FINDINGS} that are told apart");
+            // One that is excused must not stand for those that are not.
+            found.allowances.is_empty().then_some(())?;
+            found =
+                Diagnostic::new(found.code, Place::File(found.place.path().to_owned()), problem);
+        }
+        let repeats = self.0.entry(key(&found)).or_default();
+        *repeats += 1;
+        (*repeats == 1).then(|| {
+            let Observed { metadata, message, .. } = observed;
+            let (namespace, name) = (&metadata.namespace, &metadata.name);
+            let message = shown(message.as_deref().unwrap_or_default());
+            diagnostics
+                .push(found)
+                .note(format!("first in the event {namespace}/{name}: {message}"))
+        })
+    }
+
+    pub fn events_with(&self, found: &Diagnostic) -> Option<usize> {
+        self.0.get(&(found.code, found.message.clone(), found.identity.clone())).copied()
+    }
+}
+
+pub fn shown(text: &str) -> String {
+    match text.char_indices().nth(MAX_SHOWN_CHARS) {
+        Some((end, _)) => one_line(&text[..end]) + "…",
+        None => one_line(text),
+    }
+}
