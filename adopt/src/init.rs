@@ -11,7 +11,7 @@ use evcat_core::{Error, ident, paths};
 const CATALOG: &str = include_str!("starter/catalog.yaml");
 const PROJECT: &str = include_str!("starter/evcat.yaml");
 const GO_OUTPUT: &str =
-    "go: {path: \"internal/events/{name}.go\", package: events, recorder: record}";
+    "go: {path: \"internal/events/{name}/events.go\", package: events, recorder: record}";
 
 pub struct Started {
     pub written: Vec<PathBuf>,

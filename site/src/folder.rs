@@ -52,6 +52,15 @@ impl Folder {
             return Err(self.refusal(file));
         }
         let wanted = || files.iter().filter(|(file, _)| !kept.contains(file));
+        // evcat makes no link, and one could lead out of the folder.
+        let ways = wanted()
+            .map(|(file, _)| file.as_str())
+            .chain([MANIFEST])
+            .flat_map(|file| Path::new(file).ancestors());
+        let ways: BTreeSet<_> = ways.filter(|way| !way.as_os_str().is_empty()).collect();
+        if let Some(link) = ways.iter().find(|way| self.path.join(way).is_symlink()) {
+            return Err(self.refusal(&paths::with_slashes(link)));
+        }
         // Listed before they are written, so that a build that is interrupted can be run again.
         self.record(self.own_files.iter().chain(wanted().map(|(file, _)| file)))?;
         for stale in self.own_files.iter().filter(|file| !files.contains_key(*file)) {
@@ -59,8 +68,10 @@ impl Folder {
         }
         for (file, content) in wanted() {
             let path = self.path.join(file);
+            // A file is replaced and not rewritten, since it may be a hard link.
+            fs::remove_file(&path).ok();
             let written = fs::create_dir_all(paths::folder_of(&path))
-                .and_then(|()| content.write_to(&mut fs::File::create(&path)?));
+                .and_then(|()| content.write_to(&mut fs::File::create_new(&path)?));
             written.map_err(|error| Error::io("write", &path, &error))?;
         }
         self.record(wanted().map(|(file, _)| file))

@@ -22,7 +22,7 @@ impl Init {
             console::print(&format!("wrote {}\n", paths::display(path)))?;
         }
         let consume = if is_go {
-            "Call the Emit functions of internal/events from the controller.".to_owned()
+            format!("Call the Emit functions of internal/events/{name} from the controller.")
         } else {
             format!("In build.rs, call evcat_codegen::build(\"catalog/{name}.yaml\").")
         };

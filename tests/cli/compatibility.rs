@@ -37,6 +37,7 @@ fn the_files_of_version_1_load_and_mean_the_same() {
             sandbox.run(&format!("evcat {command} --project {project}")).exits(0);
         }
     }
+    sandbox.run("evcat scan --baseline justified-baseline.yaml --write-baseline").exits(0);
     assert_within(&json(&sandbox.read("model.json")), &sandbox.model());
 }
 

@@ -17,6 +17,7 @@ mod generated_rust;
 mod import;
 mod install;
 mod manual;
+mod nothing_lost;
 mod page;
 mod pinned;
 mod project;

@@ -5,9 +5,9 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use evcat_core::files::{Disk, decode};
+use evcat_core::files::{Disk, Files, decode, is_staging_file};
 use evcat_core::model::Target;
-use evcat_core::project::Project;
+use evcat_core::project::{Project, outputs_of_neighbours};
 use evcat_core::{Error, header, paths};
 
 /// Room for front matter before a header.
@@ -19,6 +19,7 @@ pub struct Orphan {
     pub is_own: bool,
 }
 
+/// `planned` has real paths.
 pub fn find(
     project: &Project,
     only: &[Target],
@@ -39,17 +40,23 @@ pub fn find(
     let loaded: HashSet<_> = project.catalogs.iter().map(|catalog| catalog.name.as_str()).collect();
     let orphan = |path: PathBuf| {
         let name = origin(&path)?;
-        let is_own = places.iter().any(|place| place.path(&name) == path);
+        let real = Disk.real_path(&path);
+        let is_own = places.iter().any(|place| Disk.real_path(&place.path(&name)) == real);
         // A folder outside the project may be shared with other projects.
         let is_ours =
-            loaded.contains(&*name) || (project.is_whole && outputs.own_folders_hold(&path, &Disk));
-        is_ours.then_some(Orphan { path, is_own })
+            loaded.contains(&*name) || (project.is_whole && outputs.own_folders_hold(&real, &Disk));
+        (is_ours && !planned.contains(&*real)).then_some((real, Orphan { path, is_own }))
     };
-    Ok(candidates
-        .into_iter()
-        .filter(|path| !planned.contains(&**path))
-        .filter_map(orphan)
-        .collect())
+    candidates.retain(|path| !planned.contains(&**path) && !is_staging_file(path));
+    let mut orphans: Vec<_> = candidates.into_iter().filter_map(orphan).collect();
+    // One file may have been found by several ways.
+    orphans.sort_by_cached_key(|(real, orphan)| (real.clone(), !orphan.is_own));
+    orphans.dedup_by(|a, b| a.0 == b.0);
+    if !orphans.is_empty() {
+        let claimed = outputs_of_neighbours(&project.settings, &Disk);
+        orphans.retain(|(real, _)| !claimed.contains(real));
+    }
+    Ok(orphans.into_iter().map(|(_, orphan)| orphan).collect())
 }
 
 /// The catalog that a file says it is generated from.

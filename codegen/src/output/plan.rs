@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use evcat_core::diagnostic::{Code, Diagnostics, Edit, Place};
-use evcat_core::files::{SavedText, decode};
+use evcat_core::files::{Disk, Files, SavedText, decode};
 use evcat_core::model::{Catalog, Target};
 use evcat_core::project::{Destination, Project, with_name};
 use evcat_core::source::SourceFile;
@@ -16,6 +16,7 @@ use crate::emit::{self, map_in_parallel};
 /// What the files should be, beside what they are.
 #[derive(Default)]
 pub struct Plan {
+    /// By their real paths, since a link can make two names one file.
     pub(super) files: BTreeMap<PathBuf, File>,
     pub(super) orphans: Vec<Orphan>,
     /// What keeps the plan from being applied.
@@ -91,7 +92,7 @@ impl Plan {
                     "give each its own path; with several catalogs, put `{name}` in the path or region",
                 );
             } else if to.target == Target::Go
-                && !go_folders.insert(paths::folder_of(&path).to_owned())
+                && !go_folders.insert(Disk.real_path(paths::folder_of(&path)))
             {
                 let problem = "two catalogs would be one Go package, which does not compile";
                 plan.obstacles
@@ -115,7 +116,7 @@ impl Plan {
 
     /// Plans a whole file. Returns false if another output has its place.
     fn add_file(&mut self, path: &Path, wanted: String) -> Result<bool, Error> {
-        let key = path.to_owned();
+        let key = Disk.real_path(path);
         if self.files.contains_key(&key) {
             return Ok(false);
         }
@@ -138,7 +139,7 @@ impl Plan {
 
     /// Plans one region. Returns false if another output has its place.
     fn add_region(&mut self, path: &Path, name: String, content: &str) -> Result<bool, Error> {
-        let key = path.to_owned();
+        let key = Disk.real_path(path);
         let (page, mut regions) = match self.files.get(&key) {
             None => (None, Vec::new()),
             Some(File { regions, .. }) => match regions.first() {

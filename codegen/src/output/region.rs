@@ -20,7 +20,24 @@ pub fn find(page: &Arc<SourceFile>, name: &str, obstacles: &mut Diagnostics) -> 
         lines.iter().filter(is_marker).collect::<Vec<_>>()
     };
     let problem = match (&marked("evcat:begin ")[..], &marked("evcat:end ")[..]) {
-        ([begin], [end]) if begin.end <= end.start => return Some(page.span(begin.end..end.start)),
+        ([begin], [end]) if begin.end <= end.start => {
+            let inside = begin.end..end.start;
+            let mut enclosed = lines.iter().filter(|line| inside.contains(&line.start));
+            let Some(other) = enclosed.find(|line| looks_like_marker(&page.text[(*line).clone()]))
+            else {
+                return Some(page.span(inside));
+            };
+            obstacles
+                .report(
+                    Code::Region,
+                    &page.span(other.clone()),
+                    format!("the region `{name}` encloses another marker"),
+                )
+                .related(&page.span((*begin).clone()), "the region begins here")
+                .note("filling it would wipe this line and the text around it")
+                .help("end one region before the next begins, or remove this line");
+            return None;
+        }
         ([_], [_]) => "has its end marker before its begin marker",
         ([], _) => "has no begin marker",
         (_, []) => "has no end marker",
@@ -54,6 +71,14 @@ fn lines_outside_code(page: &str) -> Vec<Range<usize>> {
         .filter(|line| page[line.clone()].contains("evcat:"))
         .filter(|line| !code.iter().any(|block| block.contains(&(line.end - 2))))
         .collect()
+}
+
+/// Even one with a slip in it shows that somebody keeps something there.
+fn looks_like_marker(line: &str) -> bool {
+    let comment = ["<!--", "{/*"].iter().find_map(|open| line.trim_start().strip_prefix(open));
+    comment.is_some_and(|text| {
+        ["evcat:begin", "evcat:end"].iter().any(|word| text.trim_start().starts_with(word))
+    })
 }
 
 /// The text of a line that is one HTML or MDX comment.

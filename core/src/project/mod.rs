@@ -3,6 +3,7 @@
 mod catalogs;
 mod discovery;
 mod metrics;
+mod neighbours;
 mod options;
 mod outputs;
 mod policy;
@@ -13,6 +14,7 @@ mod whole;
 pub use catalogs::{catalog_from_text, sound_catalog};
 pub use discovery::FILE_NAMES;
 pub use metrics::Metrics;
+pub use neighbours::outputs_of_neighbours;
 pub use options::Options;
 pub use outputs::{Destination, Outputs, with_name};
 pub use policy::{Class, Policy};

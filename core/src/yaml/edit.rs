@@ -2,22 +2,44 @@
 
 use std::ops::Range;
 
+use super::node::Node;
 use super::write::Yaml;
 use crate::diagnostic::Edit;
-use crate::source::Span;
+use crate::source::{Span, Text};
 
-/// Adds `entries` to the map at `map`, behind its value at `after`.
+/// Adds `entries` to the map at `map`, behind its value at `after`, or last if that is the map itself.
 pub fn add_entries(map: &Span, after: &Span, entries: Yaml) -> Edit {
-    let (file, end) = (&map.file, after.range().end);
+    let file = &map.file;
+    let is_last =
+        after.range() == map.range() && map.text().ends_with('}') && map.text().starts_with('{');
+    let end = if is_last {
+        file.text[..after.range().end - 1].trim_end_matches([' ', '\n', ',']).len()
+    } else {
+        after.range().end
+    };
     if map.text().starts_with('{') {
-        let flow = entries.on_one_line().to_document();
-        return Edit::new(
-            file.span(end..end),
-            format!(", {}", &flow[1..flow.trim_end().len() - 1]),
-        );
+        let flow = entries.to_flow();
+        return Edit::new(file.span(end..end), format!(", {}", &flow[1..flow.len() - 1]));
     }
     let line_end = file.line_around(end).end;
     Edit::new(file.span(line_end..line_end), on_new_lines(&entries, map.start().column - 1))
+}
+
+/// Gives a key of the map at `map` another value. A comment behind the old one stays on its line.
+pub fn replace_value(map: &Span, key: &Text, old: &Node, new: &Yaml) -> Edit {
+    let file = &map.file;
+    let after_key = key.span.range().end;
+    let start = after_key + file.text[after_key..].find(':').map_or(0, |colon| colon + 1);
+    let end = if old.is_blank() { start } else { old.span().range().end };
+    if map.text().starts_with('{') {
+        return Edit::new(file.span(start..end), format!(" {}", new.to_flow()));
+    }
+    let line_end = file.line_around(end).end;
+    let (remark, entry) = (&file.text[end..line_end], Yaml::map([("k", new.clone())]));
+    let lines = on_new_lines(&entry, map.start().column - 1);
+    let value = lines.split_once(':').map_or("", |(_, value)| value);
+    let (first, rest) = value.split_at(value.find('\n').unwrap_or(value.len()));
+    Edit::new(file.span(start..line_end), [first, remark, rest].concat())
 }
 
 /// An item of a block list.

@@ -32,8 +32,12 @@ impl Node {
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entry(key).map(|(_, value)| value)
+    }
+
+    pub fn entry(&self, key: &str) -> Option<&(Text, Self)> {
         let Self::Map(_, entries) = self else { return None };
-        entries.iter().find(|(name, _)| name.as_str() == key).map(|(_, value)| value)
+        entries.iter().find(|(name, _)| name.as_str() == key)
     }
 
     /// Nothing was written, as in `key:`.

@@ -66,16 +66,25 @@ impl Yaml {
         }
     }
 
-    /// A map of strings in flow style. Anything else stays as it is.
+    /// The same value in flow style.
     pub fn on_one_line(self) -> Self {
-        let Self::Map(entries) = &self else { return self };
-        let entry = |(key, value): &(String, Self)| match value {
-            Self::Text(text) if text.contains(',') => Some(format!("{key}: {}", quoted(text))),
-            Self::Text(text) => Some(format!("{key}: {}", scalar(text))),
-            _ => None,
-        };
-        let entries: Option<Vec<_>> = entries.iter().map(entry).collect();
-        entries.map_or(self, |entries| Self::Bare(format!("{{{}}}", entries.join(", "))))
+        Self::Bare(self.to_flow())
+    }
+
+    pub fn to_flow(&self) -> String {
+        let word =
+            |text: &str| if text.contains(',') { quoted(text) } else { scalar(text).into_owned() };
+        let joined = |parts: Vec<String>| parts.join(", ");
+        match self {
+            Self::Text(text) | Self::Block(text) => word(text),
+            Self::Bare(text) => text.clone(),
+            Self::List(items) => format!("[{}]", joined(items.iter().map(Self::to_flow).collect())),
+            Self::Map(entries) => {
+                let entry =
+                    |(key, value): &(String, Self)| format!("{}: {}", word(key), value.to_flow());
+                format!("{{{}}}", joined(entries.iter().map(entry).collect()))
+            }
+        }
     }
 
     pub fn to_document(&self) -> String {
