@@ -1,7 +1,7 @@
 //! Reads what `kubectl get events -o json` prints, one event at a time: a list, or a watch's objects.
 
 use std::fmt;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 use evcat_core::Error;
 use evcat_core::files::decoding;
@@ -19,13 +19,13 @@ const NOTHING_FOUND: [&[u8]; 2] = [b"No events found", b"No resources found"];
 
 /// Gives each event of `input` to `sink`, and says whether there was any JSON. `name` is what errors call the input.
 pub fn read_events(input: impl Read, name: &str, sink: Sink<'_>) -> Result<bool, Error> {
-    let mut input = BufReader::new(decoding(input));
-    let start =
-        input.fill_buf().map_err(|error| Error::usage(format!("cannot read {name}: {error}")))?;
+    let (mut input, mut start) = (decoding(input), Vec::new());
+    let read = input.by_ref().take(NOTHING_FOUND[1].len() as u64).read_to_end(&mut start);
+    read.map_err(|error| Error::usage(format!("cannot read {name}: {error}")))?;
     if NOTHING_FOUND.iter().any(|notice| start.starts_with(notice)) {
         return Ok(false);
     }
-    let mut json = serde_json::Deserializer::from_reader(input);
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(start.chain(input)));
     if json.end().is_ok() {
         return Ok(false);
     }

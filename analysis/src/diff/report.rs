@@ -3,7 +3,7 @@
 use evcat_codegen::emit::markdown::escape;
 use evcat_core::diagnostic::{Code, Diagnostics, Severity};
 use evcat_core::project::Class;
-use evcat_core::text::{counted, one_line, sentence};
+use evcat_core::text::{counted, one_line, sentence, visible};
 use evcat_core::yaml::Yaml;
 
 use super::change::Change;
@@ -53,7 +53,7 @@ pub fn text(changes: &[Change]) -> String {
                     change.accepted.iter().map(|why| format!("      accepted: {}", one_line(why))),
                 );
                 lines.extend(
-                    change.breaking.then(|| format!("      help: {}", one_line(&change.cure()))),
+                    change.breaking.then(|| format!("      help: {}", visible(&change.cure()))),
                 );
             }
         }
