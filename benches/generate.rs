@@ -118,7 +118,7 @@ fn main() -> ExitCode {
     let [version, small] =
         compare(dir.path(), 201, [evcat("--version"), evcat("generate 23.yaml --out out")]);
     let [medium, large, bare] = compare(dir.path(), 11, [three(1000), three(10_000), bare]);
-    for (what, Cost { time, peak_mib }) in [
+    for (what, Cost { time, peak_mib, .. }) in [
         ("--version", version),
         ("23 events, all outputs", small),
         ("1,000 events, three outputs", medium),

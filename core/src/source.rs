@@ -7,11 +7,15 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Serialize, Serializer};
 
+const BLOCK_BYTES: usize = 256;
+
 /// A file's text under the name that diagnostics show.
 pub struct SourceFile {
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters stand before each block of bytes, so that a long line need not be counted anew.
+    block_chars: OnceLock<Vec<usize>>,
     mentions_evcat: OnceLock<bool>,
 }
 
@@ -21,6 +25,7 @@ impl SourceFile {
             path: path.into(),
             text: text.into(),
             line_starts: OnceLock::new(),
+            block_chars: OnceLock::new(),
             mentions_evcat: OnceLock::new(),
         })
     }
@@ -45,16 +50,35 @@ impl SourceFile {
 
     /// The bytes of the line that holds `offset`, without its line break.
     pub fn line_around(&self, offset: usize) -> Range<usize> {
-        let line = self.position(offset).line;
+        let line = self.line_at(offset);
         let starts = self.line_starts();
         starts[line - 1]..starts.get(line).map_or(self.text.len(), |next| next - 1)
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let starts = self.line_starts();
-        let line = starts.partition_point(|&start| start <= offset);
-        let before = self.text.get(starts[line - 1]..offset).unwrap_or_default();
-        Position { line, column: before.chars().count() + 1 }
+        let line = self.line_at(offset);
+        let (start, end) = (self.line_starts()[line - 1], offset.min(self.text.len()));
+        let before = match end - start {
+            ..=BLOCK_BYTES => chars_in(&self.text.as_bytes()[start..end]),
+            _ => self.chars_before(end) - self.chars_before(start),
+        };
+        Position { line, column: before + 1 }
+    }
+
+    fn line_at(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    fn chars_before(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let totals = self.block_chars.get_or_init(|| {
+            let running = bytes.chunks(BLOCK_BYTES).scan(0, |total, block| {
+                *total += chars_in(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(running).collect()
+        });
+        totals[offset / BLOCK_BYTES] + chars_in(&bytes[offset - offset % BLOCK_BYTES..offset])
     }
 
     /// Whether it may hold a comment that is meant for evcat.
@@ -68,6 +92,11 @@ impl SourceFile {
             std::iter::once(0).chain(after_breaks).collect()
         })
     }
+}
+
+/// Counts the bytes that start a character, so a block may end inside one.
+fn chars_in(utf8: &[u8]) -> usize {
+    utf8.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 
 /// A one-based line and column. Columns count characters.

@@ -231,3 +231,17 @@ fn a_missing_dash_is_one_mistake_wherever_it_is() {
     let stray = "    reason: Other\n    type: Normal\n    trigger: t\nalerts: [{name: A, reasons: Other, severity: x}]\n";
     assert_finds(&format!("{SMALLEST}{stray}"), &["unknown-key 11:5"]);
 }
+
+#[test]
+fn a_place_on_a_very_long_line_is_shown_with_its_surroundings() {
+    let line = format!(
+        "{{version: 1, description: {}, controller: a, kind: K, colour: red}}",
+        "é".repeat(5000)
+    );
+    let said = Sandbox::with_catalog(line).run("evcat validate").exits(1).stderr;
+    let lines: Vec<_> = said.lines().collect();
+    assert_eq!(lines[1], " --> catalog/widget.yaml:1:5053");
+    let column_of = |line: &str, part| line.split(part).next().unwrap().chars().count();
+    assert_eq!(column_of(lines[3], "colour"), column_of(lines[4], "^^^^^^"), "{said}");
+    assert!(said.len() < 500, "{said}");
+}

@@ -1,14 +1,15 @@
 //! Groups of events from a scan: one for each file, in the order of the code.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use evcat_core::paths;
 use evcat_core::text::is_printable;
-use evcat_scan::{Report, Site};
+use evcat_scan::Report;
 use heck::ToTitleCase;
+use indexmap::IndexMap;
 
-use super::draft::{Draft, Event, Group, Source, Variant};
+use super::draft::{Event, Group, Source, Variant};
 use super::guess;
 
 /// Names of files that say less than their folder's.
@@ -26,45 +27,35 @@ const PLAIN_NAMES: &[&str] = &[
 ];
 
 pub fn groups(report: &Report, roots: &[PathBuf], guesses_kinds: bool) -> Vec<Group> {
-    let (mut draft, mut kinds_by_file) = (Draft::default(), HashMap::new());
+    let (mut events, mut kinds_by_file) = (IndexMap::new(), HashMap::new());
+    let (mut variant_numbers, mut known_sources) = (HashMap::new(), HashSet::new());
     for site in report.sites.iter().filter(|site| site.reason.chars().all(is_printable)) {
         let file = from_root(&site.path, roots);
-        if draft.event(&site.reason).is_none() {
-            draft
-                .group(&group_name(&file))
-                .events
-                .push(Event::new(&site.reason, &site.location.span));
-        }
-        let Some(event) = draft.event(&site.reason) else { continue };
-        let variant = variant_for(site, event);
-        let source = Source {
-            function: Some(site.function.clone()),
-            file: Some(paths::with_slashes(&file)),
-        };
-        if !variant.sources.contains(&source) {
-            variant.sources.push(source);
+        let new_event = || (group_name(&file), Event::new(&site.reason, &site.location.span));
+        let (_, event) = events.entry(&site.reason).or_insert_with(new_event);
+        let message = Some(&site.message).filter(|message| !message.is_free());
+        let shape =
+            (&site.reason, site.event_type, message.map(|message| message.template.shape()));
+        let number = *variant_numbers.entry(shape).or_insert_with(|| {
+            let blank = Variant::new(site.event_type, &site.location.span);
+            event.variants.push(Variant { message: message.cloned(), ..blank });
+            event.variants.len() - 1
+        });
+        let variant = &mut event.variants[number];
+        if known_sources.insert((&site.reason, number, &site.function, &site.path)) {
+            let (function, file) = (Some(site.function.clone()), Some(paths::with_slashes(&file)));
+            variant.sources.push(Source { function, file });
         }
         let guess_kind = || guesses_kinds.then(|| guess::kind_near(site, report)).flatten();
         let kind = kinds_by_file.entry(&site.path).or_insert_with(guess_kind).clone();
         let is_new = |kind: &String| !variant.kinds.contains(kind);
         variant.kinds.extend(kind.filter(is_new));
     }
-    draft.groups
-}
-
-fn variant_for<'a>(site: &Site, event: &'a mut Event) -> &'a mut Variant {
-    let message = Some(&site.message).filter(|message| !message.is_free());
-    let wording = message.map(|message| message.template.shape());
-    let is_same = |variant: &Variant| {
-        variant.event_type == site.event_type
-            && variant.message.as_ref().map(|message| message.template.shape()) == wording
-    };
-    let index = event.variants.iter().position(is_same).unwrap_or_else(|| {
-        let blank = Variant::new(site.event_type, &site.location.span);
-        event.variants.push(Variant { message: message.cloned(), ..blank });
-        event.variants.len() - 1
-    });
-    &mut event.variants[index]
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for (group, event) in events.into_values() {
+        groups.entry(group).or_default().push(event);
+    }
+    groups.into_iter().map(|(name, events)| Group { name, events, ..Group::default() }).collect()
 }
 
 /// The way to `file` from the root that holds it, or else from the nearest folder above a root.

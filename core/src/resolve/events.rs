@@ -1,5 +1,7 @@
 //! Inheritance: catalog, shared group, group, event, override, variant, from weakest to strongest.
 
+use std::collections::HashMap;
+
 use super::names::lint_named;
 use super::shared::LayeredEvent;
 use crate::diagnostic::{Allowance, Code, Diagnostics, closest};
@@ -87,15 +89,19 @@ pub fn resolve(
     let shapes: Vec<_> = details.iter().map(|keys| &keys.shape).collect();
     let common = Layers { surroundings, shapes };
     let declared = || details.iter().flat_map(|keys| entries(keys.variants.as_ref()));
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for (name, keys) in declared() {
+        by_name.entry(name.as_str()).or_default().push(keys);
+    }
     let mut variants = Vec::new();
     let mut is_sound = !is_damaged;
     for name in distinct(declared().map(|(name, _)| name)) {
-        let own: Vec<_> = declared().filter(|(key, _)| key == name).map(|(_, keys)| keys).collect();
-        let layers = Layers { surroundings, shapes: [&common.shapes[..], &own].concat() };
+        let own = &by_name[name.as_str()];
+        let layers = Layers { surroundings, shapes: [&common.shapes[..], own].concat() };
         let (variant, parses) = variant(&parent, Some(name), &layers, diagnostics);
         is_sound &= parses;
         if is_sound {
-            report_unused_params(&own, std::slice::from_ref(&variant), diagnostics);
+            report_unused_params(own, std::slice::from_ref(&variant), diagnostics);
         }
         variants.push(variant);
     }

@@ -13,24 +13,33 @@ const MIB: f64 = 1024.0 * 1024.0;
 pub struct Cost {
     /// Wall time.
     pub time: Duration,
+    /// Time on all cores, in the program and in the kernel.
+    pub cpu: Duration,
     /// Peak resident memory.
     pub peak_mib: f64,
 }
 
 /// Runs `command`, which must succeed.
-#[allow(clippy::cast_precision_loss, clippy::zombie_processes)] // `wait4` waits.
 pub fn cost(command: &mut Command) -> Cost {
+    cost_with_status(command, 0)
+}
+
+/// Runs `command`, which must exit with `status`.
+#[allow(clippy::cast_precision_loss, clippy::zombie_processes)] // `wait4` waits.
+pub fn cost_with_status(command: &mut Command, status: i32) -> Cost {
     let start = Instant::now();
     let used =
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap().wait4().unwrap();
-    assert!(used.status.success(), "{command:?} failed");
-    Cost { time: start.elapsed(), peak_mib: used.rusage.maxrss as f64 / MIB }
+    assert_eq!(used.status.code(), Some(status), "{command:?}");
+    let cpu = used.rusage.utime + used.rusage.stime;
+    Cost { time: start.elapsed(), cpu, peak_mib: used.rusage.maxrss as f64 / MIB }
 }
 
 /// The median time and the highest peak.
 pub fn typical(costs: &[Cost]) -> Cost {
     Cost {
         time: percentile(&mut costs.iter().map(|cost| cost.time).collect::<Vec<_>>(), 50),
+        cpu: percentile(&mut costs.iter().map(|cost| cost.cpu).collect::<Vec<_>>(), 50),
         peak_mib: costs.iter().map(|cost| cost.peak_mib).fold(0.0, f64::max),
     }
 }
