@@ -1,0 +1,37 @@
+# apimachinery's status conditions and API status reasons.
+wrappers:
+  - struct: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
+    fields: {condition: Type, status: Status, reason: Reason, message: Message}
+  - function: k8s.io/apimachinery/pkg/api/meta.SetStatusCondition
+    arguments: [object, event]
+    returns: condition-set
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
+  - function: k8s.io/apimachinery/pkg/api/meta.FindStatusCondition
+    arguments: [object, condition]
+    returns: condition
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
+  # Generated for every API type.
+  - {function: [DeepCopy, DeepCopyObject], arguments: [], returns: value}
+  - {function: k8s.io/apimachinery/pkg/apis/meta/v1.StatusReason, arguments: [value], returns: value}
+  - package: k8s.io/apimachinery/pkg/apis/meta/v1
+    constants:
+      StatusReasonUnknown: ""
+      StatusReasonUnauthorized: Unauthorized
+      StatusReasonForbidden: Forbidden
+      StatusReasonNotFound: NotFound
+      StatusReasonAlreadyExists: AlreadyExists
+      StatusReasonConflict: Conflict
+      StatusReasonGone: Gone
+      StatusReasonInvalid: Invalid
+      StatusReasonServerTimeout: ServerTimeout
+      StatusReasonStoreReadError: StorageReadError
+      StatusReasonTimeout: Timeout
+      StatusReasonTooManyRequests: TooManyRequests
+      StatusReasonBadRequest: BadRequest
+      StatusReasonMethodNotAllowed: MethodNotAllowed
+      StatusReasonNotAcceptable: NotAcceptable
+      StatusReasonRequestEntityTooLarge: RequestEntityTooLarge
+      StatusReasonUnsupportedMediaType: UnsupportedMediaType
+      StatusReasonInternalError: InternalError
+      StatusReasonExpired: Expired
+      StatusReasonServiceUnavailable: ServiceUnavailable

@@ -1,0 +1,39 @@
+# OpenShift library-go's recorder, which is bound to one object when it is made.
+wrappers:
+  - {function: github.com/openshift/library-go/pkg/operator/events.Recorder.Event, arguments: [reason, message], type: Normal}
+  - {function: github.com/openshift/library-go/pkg/operator/events.Recorder.Eventf, arguments: [reason, format], type: Normal}
+  - {function: github.com/openshift/library-go/pkg/operator/events.Recorder.Warning, arguments: [reason, message], type: Warning}
+  - {function: github.com/openshift/library-go/pkg/operator/events.Recorder.Warningf, arguments: [reason, format], type: Warning}
+  - function: github.com/openshift/library-go/pkg/operator/events.Recorder.ForComponent
+    arguments: [controller]
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+  - function: github.com/openshift/library-go/pkg/operator/events.Recorder.WithComponentSuffix
+    arguments: [suffix]
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+  - function: github.com/openshift/library-go/pkg/operator/events.Recorder.WithContext
+    arguments: [_]
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+  # Newer versions take a clock last.
+  - function:
+      - github.com/openshift/library-go/pkg/operator/events.NewRecorder
+      - github.com/openshift/library-go/pkg/operator/events.NewKubeRecorder
+    arguments: [_, controller, object, "..."]
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+  - function: github.com/openshift/library-go/pkg/operator/events.NewKubeRecorderWithOptions
+    arguments: [_, _, controller, object, "..."]
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+  - function:
+      - github.com/openshift/library-go/pkg/operator/events.NewInMemoryRecorder
+      - github.com/openshift/library-go/pkg/operator/events.NewLoggingEventRecorder
+    arguments: [controller, "..."]
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+  - function: github.com/openshift/library-go/pkg/controller/factory.SyncContext.Recorder
+    arguments: []
+    returns: recorder
+    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
