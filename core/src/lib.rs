@@ -23,3 +23,4 @@ pub mod text;
 pub mod yaml;
 
 pub use error::Error;
+pub use resolve::library;

@@ -35,3 +35,13 @@ wrappers:
       StatusReasonInternalError: InternalError
       StatusReasonExpired: Expired
       StatusReasonServiceUnavailable: ServiceUnavailable
+
+  - {function: k8s.io/apimachinery/pkg/runtime/schema.GroupKind.String, arguments: [], returns: template, values: "{Kind}.{Group}"}
+  # These stand for an object of any kind.
+  - struct:
+      - k8s.io/apimachinery/pkg/apis/meta/v1.Object
+      - k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta
+      - k8s.io/apimachinery/pkg/apis/meta/v1.OwnerReference
+      - k8s.io/apimachinery/pkg/apis/meta/v1.PartialObjectMetadata
+      - k8s.io/apimachinery/pkg/apis/meta/v1.TypeMeta
+    fields: {kind: Kind}

@@ -11,22 +11,22 @@ wrappers:
   - function: k8s.io/client-go/tools/record.EventRecorderLogger.WithLogger
     arguments: [_]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorderLogger
+    result: k8s.io/client-go/tools/record.EventRecorderLogger
   # Broadcasters count as unnamed recorders, so that the type behind a NewRecorder call is known.
   - function: [k8s.io/client-go/tools/record.NewBroadcaster, k8s.io/client-go/tools/record.NewBroadcasterWithCorrelatorOptions]
     arguments: ["..."]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventBroadcaster
+    result: k8s.io/client-go/tools/record.EventBroadcaster
   - function: k8s.io/client-go/tools/events.NewBroadcaster
     arguments: [_]
     returns: recorder
-    recorder: k8s.io/client-go/tools/events.EventBroadcaster
+    result: k8s.io/client-go/tools/events.EventBroadcaster
   - function:
       - k8s.io/client-go/tools/events.NewEventBroadcasterAdapter
       - k8s.io/client-go/tools/events.NewEventBroadcasterAdapterWithContext
     arguments: ["..."]
     returns: recorder
-    recorder: k8s.io/client-go/tools/events.EventBroadcasterAdapter
+    result: k8s.io/client-go/tools/events.EventBroadcasterAdapter
   - function:
       - k8s.io/client-go/tools/record.EventBroadcaster.StartEventWatcher
       - k8s.io/client-go/tools/record.EventBroadcaster.StartRecordingToSink
@@ -46,7 +46,7 @@ wrappers:
   - function: k8s.io/client-go/tools/record.EventBroadcaster.NewRecorder
     arguments: [_, controller]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorderLogger
+    result: k8s.io/client-go/tools/record.EventRecorderLogger
   - function: [k8s.io/client-go/tools/events.EventRecorder.Eventf, k8s.io/client-go/tools/events.EventRecorderLogger.Eventf]
     arguments: [object, _, type, reason, action, format]
   - function: k8s.io/client-go/tools/events.AnnotatedEventRecorder.AnnotatedEventf
@@ -54,23 +54,23 @@ wrappers:
   - function: k8s.io/client-go/tools/events.EventRecorderLogger.WithLogger
     arguments: [_]
     returns: recorder
-    recorder: k8s.io/client-go/tools/events.EventRecorderLogger
+    result: k8s.io/client-go/tools/events.EventRecorderLogger
   - function: k8s.io/client-go/tools/events.EventBroadcaster.NewRecorder
     arguments: [_, controller]
     returns: recorder
-    recorder: k8s.io/client-go/tools/events.EventRecorderLogger
+    result: k8s.io/client-go/tools/events.EventRecorderLogger
   - function: k8s.io/client-go/tools/events.EventBroadcasterAdapter.NewRecorder
     arguments: [controller]
     returns: recorder
-    recorder: k8s.io/client-go/tools/events.EventRecorderLogger
+    result: k8s.io/client-go/tools/events.EventRecorderLogger
   - function: k8s.io/client-go/tools/events.EventBroadcasterAdapter.DeprecatedNewLegacyRecorder
     arguments: [controller]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorderLogger
+    result: k8s.io/client-go/tools/record.EventRecorderLogger
   - function: k8s.io/client-go/tools/record.NewEventRecorderAdapter
     arguments: [recorder]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorderAdapter
+    result: k8s.io/client-go/tools/record.EventRecorderAdapter
   # The adapter passes events to the older recorder, which has no action.
   - {function: k8s.io/client-go/tools/record.EventRecorderAdapter.Eventf, arguments: [object, _, type, reason, _, format]}
   - function: k8s.io/client-go/tools/record.EventRecorderAdapter.AnnotatedEventf
@@ -78,7 +78,7 @@ wrappers:
   - function: k8s.io/client-go/tools/record.EventRecorderAdapter.WithLogger
     arguments: [_]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorderAdapter
+    result: k8s.io/client-go/tools/record.EventRecorderAdapter
   - {function: k8s.io/client-go/tools/reference.GetReference, arguments: [_, value], returns: value}
   - {function: k8s.io/client-go/tools/reference.GetPartialReference, arguments: [_, value, _], returns: value}
   # Bare names cover the typed clients and controller-runtime's. Older client-go takes no context.

@@ -54,12 +54,14 @@ wrappers:
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.GetReason
     arguments: [object, condition]
     returns: condition-reason
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.GetMessage
       - sigs.k8s.io/cluster-api/util/deprecated/v1beta1/conditions.GetMessage
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.GetMessage
     arguments: [object, condition]
     returns: condition-message
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
   # The skipped argument is a severity.
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.MarkTrue
@@ -67,6 +69,7 @@ wrappers:
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.MarkTrue
     arguments: [object, condition]
     returns: condition-set
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
     status: "True"
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.TrueCondition
@@ -82,6 +85,7 @@ wrappers:
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.MarkFalse
     arguments: [object, condition, reason, _, format]
     returns: condition-set
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
     status: "False"
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.FalseCondition
@@ -97,6 +101,7 @@ wrappers:
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.MarkUnknown
     arguments: [object, condition, reason, format]
     returns: condition-set
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
     status: Unknown
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.UnknownCondition
@@ -112,6 +117,7 @@ wrappers:
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.MarkTrueWithNegativePolarity
     arguments: [object, condition, reason, _, format]
     returns: condition-set
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
     status: "True"
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.TrueConditionWithNegativePolarity
@@ -127,6 +133,7 @@ wrappers:
       - sigs.k8s.io/cluster-api/util/conditions/deprecated/v1beta1.MarkFalseWithNegativePolarity
     arguments: [object, condition]
     returns: condition-set
+    event: sigs.k8s.io/cluster-api/api/core/v1beta1.Condition
     status: "False"
   - function:
       - sigs.k8s.io/cluster-api/util/conditions.FalseConditionWithNegativePolarity

@@ -4,12 +4,12 @@ wrappers:
   - function: GetEventRecorderFor
     arguments: [controller]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorder
+    result: k8s.io/client-go/tools/record.EventRecorder
   # Up to v0.24 it returns client-go's events.EventRecorder, whose Eventf is the same.
   - function: GetEventRecorder
     arguments: [controller]
     returns: recorder
-    recorder: sigs.k8s.io/controller-runtime/pkg/recorder.EventRecorder
+    result: sigs.k8s.io/controller-runtime/pkg/recorder.EventRecorder
   - function: sigs.k8s.io/controller-runtime/pkg/recorder.EventRecorder.Eventf
     arguments: [object, _, type, reason, action, format]
   - function: sigs.k8s.io/controller-runtime/pkg/recorder.EventRecorder.AnnotatedEventf

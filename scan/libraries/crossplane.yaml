@@ -10,11 +10,11 @@ wrappers:
       - github.com/crossplane/crossplane-runtime/pkg/event.APIRecorder.WithAnnotations
     arguments: ["..."]
     returns: recorder
-    recorder: github.com/crossplane/crossplane-runtime/pkg/event.Recorder
+    result: github.com/crossplane/crossplane-runtime/pkg/event.Recorder
   - function: github.com/crossplane/crossplane-runtime/pkg/event.NewAPIRecorder
     arguments: [recorder, "..."]
     returns: recorder
-    recorder: github.com/crossplane/crossplane-runtime/pkg/event.APIRecorder
+    result: github.com/crossplane/crossplane-runtime/pkg/event.APIRecorder
   - function: github.com/crossplane/crossplane-runtime/pkg/event.Normal
     arguments: [reason, message, "..."]
     returns: event

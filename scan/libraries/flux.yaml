@@ -3,12 +3,12 @@ wrappers:
   - function: github.com/fluxcd/pkg/runtime/events.NewRecorder
     arguments: [_, _, _, controller, "..."]
     returns: recorder
-    recorder: github.com/fluxcd/pkg/runtime/events.Recorder
+    result: github.com/fluxcd/pkg/runtime/events.Recorder
   # Kubernetes events go through the recorder it is given; the last name only labels webhook posts.
   - function: github.com/fluxcd/pkg/runtime/events.NewRecorderForScheme
     arguments: [_, recorder, _, _, _, "..."]
     returns: recorder
-    recorder: github.com/fluxcd/pkg/runtime/events.Recorder
+    result: github.com/fluxcd/pkg/runtime/events.Recorder
   - {function: github.com/fluxcd/pkg/runtime/events.Recorder.Event, arguments: [object, type, reason, message]}
   - {function: github.com/fluxcd/pkg/runtime/events.Recorder.Eventf, arguments: [object, type, reason, format]}
   - {function: github.com/fluxcd/pkg/runtime/events.Recorder.AnnotatedEventf, arguments: [object, _, type, reason, format]}
@@ -19,23 +19,28 @@ wrappers:
   - function: github.com/fluxcd/pkg/runtime/conditions.MarkTrue
     arguments: [object, condition, reason, format]
     returns: condition-set
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
     status: "True"
   - function: github.com/fluxcd/pkg/runtime/conditions.MarkFalse
     arguments: [object, condition, reason, format]
     returns: condition-set
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
     status: "False"
   - function: github.com/fluxcd/pkg/runtime/conditions.MarkUnknown
     arguments: [object, condition, reason, format]
     returns: condition-set
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
     status: Unknown
   - function: github.com/fluxcd/pkg/runtime/conditions.MarkStalled
     arguments: [object, reason, format]
     returns: condition-set
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
     condition: Stalled
     status: "True"
   - function: github.com/fluxcd/pkg/runtime/conditions.MarkReconciling
     arguments: [object, reason, format]
     returns: condition-set
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
     condition: Reconciling
     status: "True"
   - function: github.com/fluxcd/pkg/runtime/conditions.Set
@@ -46,8 +51,8 @@ wrappers:
     arguments: [object, condition]
     returns: condition
     event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
-  - {function: github.com/fluxcd/pkg/runtime/conditions.GetReason, arguments: [object, condition], returns: condition-reason}
-  - {function: github.com/fluxcd/pkg/runtime/conditions.GetMessage, arguments: [object, condition], returns: condition-message}
+  - {function: github.com/fluxcd/pkg/runtime/conditions.GetReason, arguments: [object, condition], returns: condition-reason, event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition}
+  - {function: github.com/fluxcd/pkg/runtime/conditions.GetMessage, arguments: [object, condition], returns: condition-message, event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition}
   - function: github.com/fluxcd/pkg/runtime/conditions.TrueCondition
     arguments: [condition, reason, format]
     returns: new-condition
@@ -190,3 +195,20 @@ wrappers:
       ChartPackageSucceededReason: ChartPackageSucceeded
       IndexationFailedReason: IndexationFailed
       IndexationSucceededReason: IndexationSucceed
+
+  - function: github.com/fluxcd/pkg/runtime/conditions.IsTrue
+    arguments: [object, condition]
+    returns: condition-holds
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
+    status: "True"
+  - function: github.com/fluxcd/pkg/runtime/conditions.IsFalse
+    arguments: [object, condition]
+    returns: condition-holds
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
+    status: "False"
+  - function: github.com/fluxcd/pkg/runtime/conditions.IsReady
+    arguments: [object]
+    returns: condition-holds
+    event: k8s.io/apimachinery/pkg/apis/meta/v1.Condition
+    condition: Ready
+    status: "True"

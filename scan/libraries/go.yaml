@@ -46,3 +46,20 @@ wrappers:
       - github.com/sirupsen/logrus.Entry.Fatalln
     arguments: ["..."]
     returns: never
+  - {function: github.com/samber/lo.Ternary, arguments: [_, _, _], returns: choice}
+
+  - function: golang.org/x/text/cases.Title
+    arguments: [_, "..."]
+    with: golang.org/x/text/cases.NoLower
+    returns: caser
+    case: title-keeping
+    result: golang.org/x/text/cases.Caser
+  - {function: golang.org/x/text/cases.Title, arguments: [_], returns: caser, case: title, result: golang.org/x/text/cases.Caser}
+  - {function: golang.org/x/text/cases.Lower, arguments: [_], returns: caser, case: lower, result: golang.org/x/text/cases.Caser}
+  - {function: golang.org/x/text/cases.Upper, arguments: [_], returns: caser, case: upper, result: golang.org/x/text/cases.Caser}
+  - {function: golang.org/x/text/cases.Caser.String, arguments: [value], returns: cased}
+
+  # A type stands for its name, which is how kinds are often spelled.
+  - {function: [reflect.TypeOf, reflect.TypeFor], arguments: [value], returns: type-name, result: reflect.Type}
+  - {function: reflect.Type.Elem, arguments: [], returns: value, result: reflect.Type}
+  - {function: reflect.Type.Name, arguments: [], returns: value}

@@ -3,7 +3,7 @@ wrappers:
   - function: knative.dev/pkg/controller.GetEventRecorder
     arguments: [_]
     returns: recorder
-    recorder: k8s.io/client-go/tools/record.EventRecorder
+    result: k8s.io/client-go/tools/record.EventRecorder
   - {function: knative.dev/pkg/controller.WithEventRecorder, arguments: [_, recorder], returns: nothing}
   # Counted as emitting, because the generated reconciler records the event that is returned to it.
   - {function: knative.dev/pkg/reconciler.NewEvent, arguments: [type, reason, format]}
@@ -12,19 +12,22 @@ wrappers:
   - {package: knative.dev/pkg/apis, constants: {ConditionReady: Ready, ConditionSucceeded: Succeeded}}
   - {function: knative.dev/pkg/apis.ConditionType, arguments: [value], returns: value}
   # A manager stands for the status that it manages.
-  - {function: knative.dev/pkg/apis.ConditionSet.Manage, arguments: [value], returns: value}
-  - {function: knative.dev/pkg/apis.ConditionManager.MarkTrue, arguments: [condition], returns: condition-set, status: "True"}
+  - {function: knative.dev/pkg/apis.ConditionSet.Manage, arguments: [value], returns: value, result: knative.dev/pkg/apis.ConditionManager}
+  - {function: knative.dev/pkg/apis.ConditionManager.MarkTrue, arguments: [condition], returns: condition-set, status: "True", event: knative.dev/pkg/apis.Condition}
   - function: knative.dev/pkg/apis.ConditionManager.MarkTrueWithReason
     arguments: [condition, reason, format]
     returns: condition-set
+    event: knative.dev/pkg/apis.Condition
     status: "True"
   - function: knative.dev/pkg/apis.ConditionManager.MarkFalse
     arguments: [condition, reason, format]
     returns: condition-set
+    event: knative.dev/pkg/apis.Condition
     status: "False"
   - function: knative.dev/pkg/apis.ConditionManager.MarkUnknown
     arguments: [condition, reason, format]
     returns: condition-set
+    event: knative.dev/pkg/apis.Condition
     status: Unknown
   - function: knative.dev/pkg/apis.ConditionManager.SetCondition
     arguments: [event]

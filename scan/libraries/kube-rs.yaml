@@ -3,7 +3,7 @@ wrappers:
   - function: [kube::runtime::events::Recorder::new, kube_runtime::events::Recorder::new]
     arguments: [_, controller]
     returns: recorder
-    recorder: kube::runtime::events::Recorder
+    result: kube::runtime::events::Recorder
   - function: [kube::runtime::events::Recorder::publish, kube_runtime::events::Recorder::publish]
     arguments: [event, object]
     event: kube::runtime::events::Event
@@ -11,7 +11,7 @@ wrappers:
   - function: [kube::runtime::events::Recorder::new, kube_runtime::events::Recorder::new]
     arguments: [_, controller, object]
     returns: recorder
-    recorder: kube::runtime::events::Recorder
+    result: kube::runtime::events::Recorder
   - function: [kube::runtime::events::Recorder::publish, kube_runtime::events::Recorder::publish]
     arguments: [event]
     event: kube::runtime::events::Event

@@ -7,33 +7,33 @@ wrappers:
   - function: github.com/openshift/library-go/pkg/operator/events.Recorder.ForComponent
     arguments: [controller]
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder
   - function: github.com/openshift/library-go/pkg/operator/events.Recorder.WithComponentSuffix
     arguments: [suffix]
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder
   - function: github.com/openshift/library-go/pkg/operator/events.Recorder.WithContext
     arguments: [_]
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder
   # Newer versions take a clock last.
   - function:
       - github.com/openshift/library-go/pkg/operator/events.NewRecorder
       - github.com/openshift/library-go/pkg/operator/events.NewKubeRecorder
     arguments: [_, controller, object, "..."]
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder
   - function: github.com/openshift/library-go/pkg/operator/events.NewKubeRecorderWithOptions
     arguments: [_, _, controller, object, "..."]
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder
   - function:
       - github.com/openshift/library-go/pkg/operator/events.NewInMemoryRecorder
       - github.com/openshift/library-go/pkg/operator/events.NewLoggingEventRecorder
     arguments: [controller, "..."]
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder
   - function: github.com/openshift/library-go/pkg/controller/factory.SyncContext.Recorder
     arguments: []
     returns: recorder
-    recorder: github.com/openshift/library-go/pkg/operator/events.Recorder
+    result: github.com/openshift/library-go/pkg/operator/events.Recorder

@@ -46,6 +46,9 @@ pub enum Expr {
     Typed(Box<Expr>, Path),
     Call(Box<Call>),
     Assign(Box<Assign>),
+    SetGlobal(Path, Box<Expr>),
+    /// Code that could not be lowered, with the names in it.
+    Unread(Vec<Name>, Position),
     Block(Vec<Expr>),
     /// Condition, then, else.
     If(Box<[Expr; 3]>),
@@ -74,8 +77,20 @@ pub enum Op {
     Shown,
     /// Rust's `{:?}`.
     Debug,
-    Lowercase,
-    Uppercase,
+    /// A variable when a call was deferred, and when it is made. A struct is seen as it is then.
+    Deferred,
+    /// A caser and a text.
+    Recase,
+    /// A recorder: its name, the object that it is made for, and the recorder that it is made from.
+    Recorder,
+    /// What was stored under a name for a whole package.
+    Global,
+    /// A log of status conditions: the log before, an object, a type and the condition.
+    ConditionSet,
+    /// The log after a call.
+    ConditionsAfter,
+    /// A log, an object, a type, and whether the whole condition is taken and not a part.
+    Condition,
     /// A part of a text or a list.
     Slice,
     List,
@@ -181,6 +196,18 @@ pub struct TypeDecl {
     pub embedded: Vec<Path>,
     /// The type that this is another name for.
     pub alias_of: Option<Path>,
+    pub variants: Vec<EnumVariant>,
+    /// The kind of object that a derive says it is.
+    pub kind: Option<Name>,
+}
+
+#[derive(Debug)]
+pub struct EnumVariant {
+    pub name: Name,
+    /// The names that code makes it by.
+    pub makers: Vec<Name>,
+    /// Whether a conversion makes it, so that no code need name it.
+    pub is_implicit: bool,
 }
 
 #[derive(Debug)]
@@ -212,6 +239,10 @@ pub struct Unit {
     pub stores: Vec<(Name, Stored)>,
     /// The names of the globals that are assigned to.
     pub changed_globals: Vec<Name>,
+    /// The fields that are assigned to, each with the function that does it.
+    pub changed_fields: Vec<(Name, usize)>,
+    /// The Rust modules that it declares, whose code is in other files.
+    pub child_scopes: Vec<Name>,
     /// Rust modules that exist only for tests.
     pub test_scopes: Vec<Name>,
     /// Rust files named by `include!` or `#[path]`, with the module that gets their items.
@@ -298,4 +329,18 @@ pub fn number(index: usize) -> Name {
 
 pub fn numbered<T>(items: impl IntoIterator<Item = T>) -> Vec<(Name, T)> {
     items.into_iter().enumerate().map(|(index, item)| (number(index), item)).collect()
+}
+
+/// Whether a Rust method gives its receiver back in another form.
+pub fn is_conversion_method(name: &str) -> bool {
+    const NAMES: &str = "as_deref as_mut as_ref as_slice as_str borrow clone cloned collect context copied deref \
+        into into_iter into_owned iter iter_mut lock map_err ok read to_owned to_string to_vec trim with_context write";
+    NAMES.split(' ').any(|known| known == name)
+}
+
+/// The full name of a type or another item, whether or not its source is here.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Qualified {
+    pub scope: Name,
+    pub name: Name,
 }

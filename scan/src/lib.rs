@@ -6,24 +6,33 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod collect;
 mod declared;
-mod flow;
+mod evaluate;
 mod ir;
+mod judge;
+mod left_out;
+mod libraries;
 mod lower;
 mod options;
+mod origins;
 mod program;
 mod report;
+mod run;
+mod solve;
 mod sources;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use evcat_core::Error;
+use evcat_core::model::Returns;
 
-use flow::{Analysis, Callers, Verdict};
-use program::{Place, Program};
-
+use collect::Collector;
+use evaluate::Evaluator;
+use libraries::{Entry, Libraries};
 pub use options::{OnProgress, Options, Progress};
+use origins::Origins;
+use program::Program;
 pub use report::{Function, Location, Message, Report, Site, Skipped, Unresolved};
 
 /// Parsers and the analysis recurse as deeply as the code nests. Only what is used takes memory.
@@ -40,80 +49,44 @@ pub fn scan(roots: &[PathBuf], options: &Options<'_>) -> Result<Report, Error> {
         threads.map_err(|error| Error::usage(format!("cannot start threads: {error}")))?;
     threads.install(|| {
         let sources = sources::load(roots, options)?;
-        let program = Program::new(sources.files, sources.vendors);
+        let (mut program, libraries) =
+            (Program::new(sources.files, sources.dependencies), Libraries::with(options.wrappers));
+        program.find_condition_setters(
+            &libraries.names_where(|entry| entry.returns(Returns::ConditionSet)),
+        );
         let files = program.files.iter().filter(|file| !file.path.as_os_str().is_empty()).count();
         let in_roots = program.files.iter().filter(|file| file.is_in_roots);
         let texts = in_roots.map(|file| file.source.clone()).collect();
         let mut report = Report { skipped: sources.skipped, files, texts, ..Report::default() };
-        collect(&program, options, &mut report);
+        let emitting = analyse(&program, &libraries, options, &mut report);
+        report.left_out = left_out::that_may_emit(sources.taken_for_tests, &emitting);
         // Freeing it takes a while, and nobody need wait for that.
-        rayon::spawn(move || drop(program));
+        let files = std::mem::take(&mut program.files);
+        rayon::spawn(move || drop(files));
         Ok(report)
     })
 }
 
-fn collect(program: &Program, options: &Options<'_>, report: &mut Report) {
-    let mut callers = Callers::new(program);
-    let indexes: HashMap<_, _> =
-        program.functions().filter(|_| options.traces_callers).zip(0..).collect();
-    let name = |function| program.function(program.outermost(function)).name.to_string();
-    let locate = |place: Place| Location::new(&program.file(place.function).source, place.position);
-    for (root, verdict) in Analysis::new(program, options.wrappers).verdicts() {
-        if !callers.any(root, |function| program.file(function).is_in_roots) {
-            continue;
-        }
-        let (place, through, events) = match verdict {
-            Verdict::Event { place, reason, event_type, message, through } => {
-                (place, through, vec![(reason, Some(event_type), message)])
-            }
-            Verdict::Unresolved { place, why, reason, event_type, .. } => {
-                let site = Unresolved {
-                    location: locate(place),
-                    function: name(place.function),
-                    why,
-                    reason,
-                    event_type,
-                };
-                let Some(declaration) = declared::declaration_for(&site) else {
-                    report.unresolved.push(site);
-                    continue;
-                };
-                report.declarations.push(declaration.mark);
-                let events = declaration.events.into_iter();
-                (
-                    place,
-                    vec![place.function],
-                    events.map(|(reason, of_type)| (reason, of_type, Message::free())).collect(),
-                )
-            }
-            Verdict::Open(_) => continue,
-        };
-        callers.trace(options.traces_callers.then_some(root));
-        let through = through.into_iter().chain([root]).filter(|_| options.traces_callers);
-        let through: Vec<_> =
-            through.map(|function| indexes[&program.outermost(function)]).collect();
-        report.sites.extend(events.into_iter().map(|(reason, event_type, message)| Site {
-            location: locate(place),
-            function: name(place.function),
-            reason,
-            event_type,
-            message,
-            path: program.file(place.function).path.clone(),
-            through: through.clone(),
-        }));
+/// Fills the report, and gives the names of the functions that emit.
+fn analyse(
+    program: &Program,
+    libraries: &Libraries<'_>,
+    options: &Options<'_>,
+    report: &mut Report,
+) -> Vec<String> {
+    let mut origins = Origins::new(Evaluator::new(program, libraries, run::run_for_call));
+    let solution = solve::solve(&mut origins);
+    report.matched_wrappers = solution.matched;
+    let mut collector = Collector::new(&mut origins, report, options.traces_callers);
+    for (root, verdict) in solution.verdicts {
+        collector.add(root, verdict);
     }
-    let function = |id| Function {
-        name: program.function(id).name.to_string(),
-        path: program.file(id).path.clone(),
-        callers: callers
-            .known
-            .get(&id)
-            .into_iter()
-            .flatten()
-            .map(|caller| indexes[caller])
-            .collect(),
-    };
-    report.functions =
-        program.functions().filter(|_| options.traces_callers).map(function).collect();
-    report.tidy();
+    collector.finish();
+    let wrappers = solution.wrappers.iter().map(|&wrapper| &*program.function(wrapper).name);
+    let recorders = libraries.names_where(Entry::is_known_by_its_arguments).into_iter();
+    let mut names: Vec<_> =
+        recorders.chain(wrappers).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
 }

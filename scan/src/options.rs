@@ -1,10 +1,9 @@
-use evcat_core::model::Catalog;
-use evcat_core::project::Wrapper;
+use evcat_core::model::{Catalog, Wrappers};
 
 pub struct Options<'a> {
     /// Catalogs whose generated Rust the code may use.
     pub catalogs: &'a [&'a Catalog],
-    pub wrappers: &'a [Wrapper],
+    pub wrappers: &'a Wrappers,
     /// Whether to work out which functions lead to each site.
     pub traces_callers: bool,
     pub progress: OnProgress<'a>,

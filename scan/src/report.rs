@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use evcat_core::diagnostic::{Code, Diagnostics};
 use evcat_core::model::{EventType, ParamType, Template};
-use evcat_core::source::{SourceFile, Span};
+use evcat_core::source::{SourceFile, Span, Text};
 use evcat_core::text::one_line;
 use serde::{Serialize, Serializer};
 
@@ -19,6 +19,11 @@ pub struct Report {
     pub unresolved: Vec<Unresolved>,
     /// Files that could not be read or parsed, whole or in part.
     pub skipped: Vec<Skipped>,
+    /// Files that were left out as tests by their names alone, and that may emit.
+    pub left_out: Vec<Skipped>,
+    /// The project's wrappers that some call matched.
+    #[serde(skip)]
+    pub matched_wrappers: BTreeSet<Text>,
     /// How many files were read.
     pub files: usize,
     /// Every function, if [`Options::traces_callers`](crate::Options::traces_callers).
@@ -51,6 +56,13 @@ pub struct Site {
     /// `None` only where a comment names the reason.
     pub event_type: Option<EventType>,
     pub message: Message,
+    /// Each is empty where it is not known.
+    pub controllers: BTreeSet<String>,
+    pub kinds: BTreeSet<String>,
+    pub action: Option<String>,
+    /// How the verbs and the values of its message disagree.
+    #[serde(skip)]
+    pub format_fault: Option<String>,
     #[serde(skip)]
     pub path: PathBuf,
     /// The function where it starts, and then those that it passes through, as indexes into [`Report::functions`].
@@ -62,6 +74,8 @@ pub struct Site {
 pub struct Message {
     pub template: Template,
     pub params: Vec<(String, ParamType)>,
+    /// Whether it was followed to its end. If not, it may have more fixed text than it shows.
+    pub is_known: bool,
 }
 
 #[derive(Serialize)]
@@ -101,12 +115,18 @@ impl Report {
                 site.reason.clone(),
                 site.event_type,
                 wording,
+                site.action.clone(),
             )
         };
         self.sites.sort_by_cached_key(key);
         self.sites.dedup_by(|later, first| {
             let is_repeat = key(later) == key(first);
-            first.through.extend(later.through.iter().filter(|_| is_repeat));
+            if is_repeat {
+                first.through.append(&mut later.through);
+                first.controllers.append(&mut later.controllers);
+                first.kinds.append(&mut later.kinds);
+                first.format_fault = first.format_fault.take().or(later.format_fault.take());
+            }
             is_repeat
         });
         let key =
@@ -122,6 +142,8 @@ impl Report {
         self.sites.extend(other.sites);
         self.unresolved.extend(other.unresolved);
         self.skipped.extend(other.skipped);
+        self.left_out.extend(other.left_out);
+        self.matched_wrappers.extend(other.matched_wrappers);
         self.texts.extend(other.texts);
         self.declarations.extend(other.declarations);
         self.files += other.files;
@@ -132,6 +154,11 @@ impl Report {
             diagnostics
                 .report(Code::UnparsedSource, &location.span, why)
                 .help("mend the file, or list it in `.evcatignore`");
+        }
+        for Skipped { location, why } in &self.left_out {
+            diagnostics.report(Code::LeftOutSource, &location.span, why).help(
+                "if it is a test, list it in `.evcatignore`; if not, name it as a root of its own",
+            );
         }
     }
 
@@ -193,8 +220,9 @@ impl Skipped {
 }
 
 impl Message {
-    pub fn free() -> Self {
-        Self { template: Template::free(), params: vec![("message".to_owned(), ParamType::String)] }
+    pub fn unknown() -> Self {
+        let params = vec![("message".to_owned(), ParamType::String)];
+        Self { template: Template::free(), params, is_known: false }
     }
 
     /// Whether nothing is known of the wording.

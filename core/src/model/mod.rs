@@ -12,6 +12,7 @@ mod matching;
 mod message_index;
 mod target;
 mod template;
+mod wrapper;
 
 pub use alert::{Alert, Runbook};
 pub use catalog::{Catalog, Flow, Group, Link, NeverFires, Query, SilentKind, Step, TODO};
@@ -23,3 +24,4 @@ pub use matching::{CUT_MARK, MessageMatch};
 pub use message_index::MessageIndex;
 pub use target::{Diagram, Flavour, GoRecorder, PAGE_TEMPLATES, Target};
 pub use template::{Segment, Template, TemplateError};
+pub use wrapper::{Case, Constants, Layout, Returns, Role, Wrapper, Wrappers};

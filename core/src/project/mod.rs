@@ -18,6 +18,6 @@ pub use neighbours::outputs_of_neighbours;
 pub use options::Options;
 pub use outputs::{Destination, Outputs, with_name};
 pub use policy::{Class, Policy};
-pub use scan::{Role, Roots, Scan, Wrapper};
+pub use scan::{Roots, Scan};
 pub use settings::Settings;
 pub use whole::{Choice, Project, Request};

@@ -21,7 +21,7 @@ pub struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(super) fn new(diagnostics: &'a mut Diagnostics) -> Self {
+    pub fn new(diagnostics: &'a mut Diagnostics) -> Self {
         Self { diagnostics, losses: 0, had_stray_event: false, depth: 0 }
     }
 

@@ -15,6 +15,7 @@ pub mod schema;
 #[cfg(feature = "schemas")]
 mod value_schemas;
 pub(crate) mod values;
+pub(crate) mod wrapper;
 
 pub(crate) use document::{catalog_document, document};
 pub use reader::{Reader, read_text};

@@ -3,9 +3,9 @@
 #[cfg(feature = "schemas")]
 use schemars::JsonSchema;
 
-use super::decode::keys;
-use super::decode::{Located, Required};
+use super::decode::{Located, Required, keys};
 use super::values::{List, Map, TextOr, Version};
+use super::wrapper::Wrapper;
 use crate::diagnostic::Level;
 use crate::model::{Diagram, Flavour, GoRecorder};
 use crate::source::Text;
@@ -198,27 +198,12 @@ keys!(MetricLabels, "`metrics.labels`" { controller, kind, namespace, name, reas
 pub struct Scan {
     /// For each catalog's name, the folders that hold its controller.
     pub roots: Option<Map<List<Text>>>,
-    /// Functions that emit events and that the scan does not find by itself.
+    /// What functions, structs and constants do whose source the scan cannot read.
     pub wrappers: Option<List<Located<Wrapper>>>,
     /// A file of known findings that do not fail the check.
     pub baseline: Option<Text>,
 }
 keys!(Scan, "`scan`" { roots, wrappers, baseline });
-
-/// A function or method that emits an event.
-#[derive(Default)]
-#[cfg_attr(feature = "schemas", derive(JsonSchema), schemars(deny_unknown_fields))]
-pub struct Wrapper {
-    /// Its name. A package or receiver before it, as in `notify.Send`, narrows the match.
-    pub function: Required<Text>,
-    /// Its arguments in order, each reason, type, message, format (a printf format whose values
-    /// follow) or _ for any other.
-    pub arguments: Required<List<Text>>,
-    /// The type of its events, when no argument gives it.
-    #[cfg_attr(feature = "schemas", schemars(rename = "type"))]
-    pub event_type: Option<crate::model::EventType>,
-}
-keys!(Wrapper, "a wrapper" { function, arguments, event_type = "type" });
 
 /// The policy on changes.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use super::decode::{Located, Required};
 use super::values::{FORMAT_VERSION, Keyword, List, Map, TextOr, Version};
 use crate::diagnostic::Level;
-use crate::model::{Diagram, Duration, EventType, Flavour, GoRecorder, ParamType};
+use crate::model::{Case, Diagram, Duration, EventType, Flavour, GoRecorder, ParamType, Returns};
 use crate::source::Text;
 use crate::yaml::Node;
 
@@ -53,7 +53,7 @@ macro_rules! keyword_schema {
     )*};
 }
 
-keyword_schema!(EventType, ParamType, Level, Diagram, Flavour, GoRecorder);
+keyword_schema!(EventType, ParamType, Level, Diagram, Flavour, GoRecorder, Case, Returns);
 
 macro_rules! transparent_schema {
     ($($wrapper:ident),*) => {$(

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::decode::{Decode, Decoder};
 use crate::diagnostic::{Code, Level};
-use crate::model::{Diagram, Duration, EventType, Flavour, GoRecorder, ParamType};
+use crate::model::{Case, Diagram, Duration, EventType, Flavour, GoRecorder, ParamType, Returns};
 use crate::source::Text;
 use crate::yaml::{Node, quoted};
 
@@ -203,6 +203,16 @@ macro_rules! keywords {
 keywords! {
     EventType { "Normal" => Normal, "Warning" => Warning }
     ParamType { "string" => String, "int" => Int, "error" => Error }
+    Case { "lower" => Lower, "upper" => Upper, "title" => Title, "title-keeping" => TitleKeeping }
+    Returns {
+        "recorder" => Recorder, "event" => Event, "value" => Value, "message" => Message,
+        "concatenation" => Concatenation, "choice" => Choice, "template" => Template,
+        "type-name" => TypeName, "caser" => Caser, "cased" => Cased, "contains" => Contains,
+        "starts-with" => StartsWith, "ends-with" => EndsWith, "never" => Never, "nothing" => Nothing,
+        "condition-set" => ConditionSet, "condition" => Condition, "condition-reason" => ConditionReason,
+        "condition-message" => ConditionMessage, "condition-holds" => ConditionHolds,
+        "new-condition" => NewCondition
+    }
     Level { "allow" => Allow, "warn" => Warn, "deny" => Deny }
     Diagram { "text" => Text, "mermaid" => Mermaid, "none" => None }
     Flavour { "markdown" => Markdown, "mdx" => Mdx }

@@ -4,6 +4,7 @@ mod alerts;
 mod events;
 mod names;
 mod shared;
+mod wrappers;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -17,6 +18,7 @@ use crate::source::Text;
 use names::some_reasons;
 
 pub use names::lint_named;
+pub use wrappers::{library, wrappers};
 
 pub struct Resolved {
     pub catalog: Catalog,

@@ -10,8 +10,8 @@ use crate::ir::{
     Variable,
 };
 
-/// Deeper expressions are unknown, so that no file can overflow the stack.
-const MAX_DEPTH: usize = 300;
+/// Deeper expressions are not read, so that no file can overflow the stack.
+const MAX_DEPTH: usize = 5000;
 
 /// Where a file stops making sense.
 pub struct SyntaxError {
@@ -34,6 +34,8 @@ struct Builder {
     /// The function and the closures around here, innermost last.
     open: Vec<OpenFunction>,
     depth: usize,
+    /// Whether something was too deep to read.
+    is_cut: bool,
 }
 
 struct JumpTarget {
@@ -53,6 +55,14 @@ struct OpenFunction {
 }
 
 impl Builder {
+    fn finish(self, error: Option<SyntaxError>) -> (Unit, Option<SyntaxError>) {
+        let problem =
+            format!("some of this file nests more than {MAX_DEPTH} levels deep, and was not read");
+        let cut =
+            self.is_cut.then(|| SyntaxError { position: Position { line: 1, column: 1 }, problem });
+        (self.unit, error.or(cut))
+    }
+
     fn declare(&mut self, name: impl Into<Name>, type_path: Path) -> Slot {
         self.variables.push(Variable { name: name.into(), type_path });
         self.visible.push(self.variables.len() - 1);
@@ -195,6 +205,7 @@ impl Builder {
                 Expr::Field(base, name) => {
                     if fields.is_empty() {
                         self.note_store(&name, &value);
+                        self.unit.changed_fields.push((name.clone(), self.open[0].index));
                     }
                     fields.push(name);
                     place = *base;
@@ -204,11 +215,17 @@ impl Builder {
                     place = operands.remove(0);
                     value = Expr::Op(Op::Join, vec![place.clone(), entry]);
                 }
-                other => {
-                    if let Expr::Global(path) = &other {
-                        self.unit.changed_globals.extend(path.last().cloned());
-                    }
-                    return Expr::Opaque(vec![other, value]);
+                Expr::Global(path) if fields.is_empty() => {
+                    self.unit.changed_globals.extend(path.last().cloned());
+                    return Expr::SetGlobal(path, Box::new(value));
+                }
+                other if fields.is_empty() => return Expr::Opaque(vec![other, value]),
+                // What holds the field has no variable, but the change may still be seen elsewhere.
+                holder => {
+                    let slot = self.temporary();
+                    fields.reverse();
+                    let change = Expr::Assign(Box::new(Assign { slot, fields, value, position }));
+                    return Expr::Block(vec![Expr::set(slot, holder), change]);
                 }
             }
         }
@@ -239,7 +256,9 @@ trait Lowering: Sized {
 
     fn nested(&mut self, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
         self.builder().depth += 1;
-        let lowered = if self.builder().depth > MAX_DEPTH { Expr::UNKNOWN } else { lower(self) };
+        let is_too_deep = self.builder().depth > MAX_DEPTH;
+        self.builder().is_cut |= is_too_deep;
+        let lowered = if is_too_deep { Expr::UNKNOWN } else { lower(self) };
         self.builder().depth -= 1;
         lowered
     }
@@ -259,11 +278,4 @@ fn comparison(operator: &str, left: Expr, right: Expr) -> Expr {
         "+" => Expr::Op(Op::Concat, vec![left, right]),
         _ => Expr::Opaque(vec![left, right]),
     }
-}
-
-/// Whether a function or type is named as a stand-in for tests.
-fn is_test_double(name: &str) -> bool {
-    let name = ["New", "new_", "new"].iter().find_map(|new| name.strip_prefix(new)).unwrap_or(name);
-    let rests = ["Fake", "fake", "Mock", "mock"].into_iter().filter_map(|w| name.strip_prefix(w));
-    rests.into_iter().any(|rest| !rest.starts_with(char::is_lowercase))
 }

@@ -1,18 +1,20 @@
 //! Which fields and methods a type has.
 
+use rustc_hash::FxHashSet;
+
 use super::{FunctionId, Item, Program, Qualified};
 use crate::ir::{Language, Name, Stored};
 
 impl Program {
     /// The type, and then every type that it embeds.
     pub fn lineage(&self, of_type: &Qualified) -> Vec<Qualified> {
-        let mut all = vec![of_type.clone()];
+        let (mut all, mut seen) = (vec![of_type.clone()], FxHashSet::default());
         let mut next = 0;
         while let Some(outer) = all.get(next) {
             next += 1;
             let Some((module, declared)) = self.declaration(outer) else { continue };
             for inner in declared.embedded.iter().filter_map(|path| self.type_named(module, path)) {
-                if !all.contains(&inner) {
+                if inner != *of_type && seen.insert(inner.clone()) {
                     all.push(inner);
                 }
             }
@@ -31,6 +33,24 @@ impl Program {
             let field = declared.fields.iter().find(|field| field.name == name)?;
             Some((owner, self.type_named(module, &field.type_path)))
         })
+    }
+
+    /// The embedded field through which a type has a field that is not its own.
+    pub fn embedded_with(&self, of_type: &Qualified, name: &str) -> Option<Name> {
+        let (module, declared) = self.declaration(of_type)?;
+        declared.fields.iter().all(|field| field.name != name).then_some(())?;
+        let embedded: Vec<_> = declared
+            .embedded
+            .iter()
+            .filter_map(|path| Some((path.last()?, self.type_named(module, path)?)))
+            .collect();
+        let known = embedded.iter().find(|(_, inner)| self.field(inner, name).is_some());
+        let foreign = || embedded.iter().find(|(_, inner)| self.declaration(inner).is_none());
+        known.or_else(foreign).map(|(field, _)| (*field).clone())
+    }
+
+    pub fn has_method_named(&self, name: &str) -> bool {
+        self.methods.contains_key(name)
     }
 
     pub(super) fn own_methods(
@@ -61,7 +81,7 @@ impl Program {
         let Some(interface) = self.owner(first).filter(|owner| self.is_interface(owner)) else {
             return declared;
         };
-        let mut found = self.implementations(&interface, first);
+        let mut found = self.implementations(&interface, receiver, first);
         found.extend(
             declared
                 .into_iter()
@@ -118,7 +138,13 @@ impl Program {
         self.methods.get(name).into_iter().flatten()
     }
 
-    fn implementations(&self, interface: &Qualified, method: FunctionId) -> Vec<FunctionId> {
+    /// `receiver` is `interface`, or embeds it.
+    fn implementations(
+        &self,
+        interface: &Qualified,
+        receiver: &Qualified,
+        method: FunctionId,
+    ) -> Vec<FunctionId> {
         let candidates = self
             .named(&self.function(method).name)
             .filter(|(_, id)| self.function(*id).body.is_some());
@@ -128,13 +154,35 @@ impl Program {
             return candidates.map(|(_, id)| *id).filter(implements).collect();
         }
         let alike = candidates.filter(|(_, id)| self.signature(*id) == self.signature(method));
-        let has_every_method = |(owner, _): &&(Qualified, FunctionId)| {
-            let mut required = self.methods_of[interface].iter();
-            required.all(|&id| !self.declared_methods(owner, &self.function(id).name).is_empty())
-        };
+        let lineage = self.lineage(receiver);
+        let wider = lineage
+            .iter()
+            .filter(|own| self.is_interface(own))
+            .filter_map(|own| self.methods_of.get(own));
+        let wider: Vec<_> = wider.flatten().copied().collect();
         // A type that is only ever embedded may bring a part of the interface.
-        let whole: Vec<_> = alike.clone().filter(has_every_method).map(|(_, id)| *id).collect();
-        if whole.is_empty() { alike.map(|(_, id)| *id).collect() } else { whole }
+        let mut levels =
+            [&wider[..], &self.methods_of[interface], &[]].into_iter().map(|required| {
+                let has_each = |(owner, _): &&(Qualified, FunctionId)| {
+                    required.iter().all(|&id| {
+                        !self.declared_methods(owner, &self.function(id).name).is_empty()
+                    })
+                };
+                alike.clone().filter(has_each).map(|(_, id)| *id).collect::<Vec<_>>()
+            });
+        let mut found = levels.find(|found| !found.is_empty()).unwrap_or_default();
+        // A test double is taken to be the implementation only where there is no other.
+        if found.iter().any(|&id| !self.is_test_double(id)) {
+            found.retain(|&id| !self.is_test_double(id));
+        }
+        found
+    }
+
+    fn is_test_double(&self, method: FunctionId) -> bool {
+        let name = self.function(method).owner.last().map_or("", Name::as_str);
+        let mut rests =
+            ["Fake", "fake", "Mock", "mock"].into_iter().filter_map(|word| name.strip_prefix(word));
+        rests.any(|rest| !rest.starts_with(char::is_lowercase))
     }
 
     fn signature(&self, id: FunctionId) -> Vec<Option<&Name>> {

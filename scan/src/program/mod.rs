@@ -2,19 +2,21 @@
 
 mod methods;
 mod names;
-mod vendor;
+mod uses;
 
 use std::cell::RefCell;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-
-pub use names::Item;
 
 use crate::ir::{
     Function, FunctionKind, Language, Name, Position, Slot, Stored, TypeDecl, Variable,
 };
-use crate::sources::File;
+use crate::sources::{Dependencies, File};
+
+pub use crate::ir::Qualified;
+pub use names::Item;
+pub use uses::is_api_package;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId {
@@ -35,13 +37,6 @@ pub struct Place {
     pub position: Position,
 }
 
-/// The full name of a type or another item, whether or not its source is here.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Qualified {
-    pub scope: Name,
-    pub name: Name,
-}
-
 #[derive(Default)]
 pub struct Program {
     pub files: Vec<File>,
@@ -57,8 +52,13 @@ pub struct Program {
     methods_of: FxHashMap<Qualified, Vec<FunctionId>>,
     /// By name, and by the package if only one can use the name.
     mentioners: FxHashMap<Qualified, Vec<FunctionId>>,
-    vendors: Vec<PathBuf>,
-    vendored: RefCell<FxHashMap<Name, FxHashMap<Name, Name>>>,
+    pub dependencies: Dependencies,
+    /// The functions that assign to a field of each name.
+    assigners: FxHashMap<Name, Vec<FunctionId>>,
+    /// Those that set status conditions, or may call one that does.
+    condition_setters: FxHashSet<FunctionId>,
+    /// Where each of Rust's glob imports leads. `None` also while that is being found out.
+    globs: RefCell<FxHashMap<(ModuleId, usize), Option<Name>>>,
     stores: FxHashMap<Name, Vec<(usize, usize)>>,
     unnamed_packages: Vec<Name>,
     /// The names of the functions that set fields of what they are lent.
@@ -67,8 +67,8 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(files: Vec<File>, vendors: Vec<PathBuf>) -> Self {
-        let mut program = Self { vendors, ..Self::default() };
+    pub fn new(files: Vec<File>, dependencies: Dependencies) -> Self {
+        let mut program = Self { dependencies, ..Self::default() };
         files.iter().enumerate().for_each(|(index, file)| program.index_names(index, file));
         program.files = files;
         program.find_unnamed_packages();
@@ -113,6 +113,12 @@ impl Program {
             .extend(unit.changed_globals.iter().map(|name| visible_name(name, source)));
         for (index, module) in unit.modules.iter().enumerate() {
             self.modules.entry(module.scope.clone()).or_default().push(ModuleId { file, index });
+        }
+        for (field, index) in &unit.changed_fields {
+            self.assigners
+                .entry(field.clone())
+                .or_default()
+                .push(FunctionId { file, index: *index });
         }
         for (index, (field, _)) in unit.stores.iter().enumerate() {
             self.stores.entry(field.clone()).or_default().push((file, index));
@@ -182,9 +188,11 @@ impl Program {
     }
 
     /// The functions that use any of `names`, whatever it means there.
-    pub fn mentioning_any(&self, names: &[&str]) -> impl Iterator<Item = FunctionId> {
-        let matching = self.mentioners.iter().filter(|(key, _)| names.contains(&&*key.name));
-        matching.flat_map(|(_, functions)| functions).copied()
+    pub fn mentioning_any(&self, names: &[&str]) -> Vec<FunctionId> {
+        let names: FxHashSet<_> = names.iter().copied().collect();
+        let matching = self.mentioners.iter().filter(|(key, _)| names.contains(&*key.name));
+        let found: BTreeSet<_> = matching.flat_map(|(_, functions)| functions).copied().collect();
+        found.into_iter().collect()
     }
 
     /// The functions that may use what is called `name` in the file of `near`.
@@ -214,6 +222,8 @@ impl Program {
                 &[]
             });
         }
+        callers.sort_unstable();
+        callers.dedup();
         callers
     }
 }

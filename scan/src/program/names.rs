@@ -115,7 +115,9 @@ impl Program {
             // `/v2` is a module's version, but Kubernetes has packages named `v1`.
             let is_version = |part: &&str| {
                 !scope.contains("/api")
-                    && part.strip_prefix('v').is_some_and(|n| n.parse::<u8>().is_ok())
+                    && part
+                        .strip_prefix('v')
+                        .is_some_and(|n| n.parse::<u8>().is_ok_and(|major| major > 1))
             };
             scope.rsplit('/').find(|part| !is_version(part)).unwrap_or(scope)
         })
@@ -183,26 +185,31 @@ impl Program {
         }
         tried.push(key);
         let modules = self.modules.get(scope)?.iter();
-        let mut imports =
-            modules.flat_map(|&id| self.module(id).imports.iter().map(move |import| (id, import)));
-        let named = imports.clone().find_map(|(id, import)| match import {
+        let imports = modules.flat_map(|&id| {
+            self.module(id).imports.iter().enumerate().map(move |import| (id, import))
+        });
+        let named = imports.clone().find_map(|(id, (_, import))| match import {
             Import::Named { alias, target } if alias.as_ref() == Some(name) => {
                 Some(self.lookup_rust(id, target, tried).0)
             }
             _ => None,
         });
-        named.or_else(|| {
-            imports.find_map(|(id, import)| {
-                let Import::Glob(target) = import else { return None };
-                // The glob's own path is found without globs, or each would start the search again.
-                let mut in_path =
-                    vec![Qualified { scope: scope.clone(), name: target.first()?.clone() }];
-                let Item::Scope(source) = self.lookup_rust(id, target, &mut in_path).0 else {
-                    return None;
-                };
-                self.member(from, &source, name, tried)
-            })
-        })
+        let mut globbed = imports.filter_map(|(id, (index, _))| self.glob_source(id, index));
+        named.or_else(|| globbed.find_map(|source| self.member(from, &source, name, tried)))
+    }
+
+    /// The module that an import takes every name of. A glob cannot be what finds its own path.
+    fn glob_source(&self, module: ModuleId, index: usize) -> Option<Name> {
+        let Import::Glob(target) = &self.module(module).imports[index] else { return None };
+        if let Some(known) = self.globs.borrow().get(&(module, index)) {
+            return known.clone();
+        }
+        self.globs.borrow_mut().insert((module, index), None);
+        let Item::Scope(source) = self.lookup_rust(module, target, &mut Vec::new()).0 else {
+            return None;
+        };
+        self.globs.borrow_mut().insert((module, index), Some(source.clone()));
+        Some(source)
     }
 
     /// For a path that a macro or a missing file breaks: the crate's only item of this name, or a catalog's.

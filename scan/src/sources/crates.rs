@@ -1,6 +1,6 @@
 //! Which crate and module a Rust file is, and which crates beside it that one depends on.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use evcat_core::paths;
@@ -17,6 +17,10 @@ pub struct Crates {
     pub unread: Vec<PathBuf>,
     /// The YAML files that build scripts name.
     pub catalogs: Vec<PathBuf>,
+    /// The crates of the lock files, with their versions.
+    pub locked: BTreeSet<(String, String)>,
+    /// The files that manifests name as the top of a library or a program.
+    pub tops: Vec<PathBuf>,
 }
 
 impl Crates {
@@ -49,6 +53,13 @@ impl Crates {
         self.roots.insert(root.to_owned(), name.clone());
         let name = name?;
         self.unread.push(root.join("src"));
+        let programs = manifest.get("bin").and_then(Value::as_array).into_iter().flatten();
+        let tops =
+            programs.chain(manifest.get("lib")).filter_map(|target| target.get("path")?.as_str());
+        self.tops.extend(tops.map(|path| paths::absolute(&paths::resolve(root, path))));
+        if self.locked.is_empty() {
+            self.locked = locked_crates(root).unwrap_or_default();
+        }
         if let Ok(script) = read_text(&root.join("build.rs")) {
             let texts =
                 script.text.split('"').skip(1).step_by(2).map(|text| paths::resolve(root, text));
@@ -66,6 +77,19 @@ impl Crates {
         }
         Some(name)
     }
+}
+
+fn locked_crates(root: &Path) -> Option<BTreeSet<(String, String)>> {
+    let lock: Table = root
+        .ancestors()
+        .find_map(|above| read_text(&above.join("Cargo.lock")).ok())?
+        .text
+        .parse()
+        .ok()?;
+    let entry = |package: &Value| {
+        Some((package.get("name")?.as_str()?.into(), package.get("version")?.as_str()?.into()))
+    };
+    Some(lock.get("package")?.as_array()?.iter().filter_map(entry).collect())
 }
 
 fn manifest(root: &Path) -> Option<Table> {

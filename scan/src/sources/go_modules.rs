@@ -19,6 +19,8 @@ pub struct Modules {
     folders: BTreeMap<String, PathBuf>,
     workspaces: HashSet<PathBuf>,
     pub vendors: Vec<PathBuf>,
+    /// Each module that is required, with the path and version that stand for it. Replacements come last.
+    pub required: Vec<(String, String, String)>,
 }
 
 impl Modules {
@@ -77,6 +79,12 @@ impl Modules {
         for words in directives {
             match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["use", target] => drop(self.module_at(&folder(target))),
+                ["require", module, version] => {
+                    self.required.insert(0, ((*module).into(), (*module).into(), (*version).into()))
+                }
+                ["replace", module, .., "=>", path, version] => {
+                    self.required.push(((*module).into(), (*path).into(), (*version).into()))
+                }
                 ["replace", module, .., "=>", target] => {
                     self.folders.entry((*module).to_owned()).or_insert_with(|| folder(target));
                 }

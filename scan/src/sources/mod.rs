@@ -1,7 +1,10 @@
 //! Finds and lowers the files under the roots, and then those that they import.
 
 mod crates;
+mod dependencies;
+mod file;
 mod go_modules;
+mod module_tree;
 mod text;
 mod walk;
 
@@ -17,30 +20,23 @@ use evcat_core::{Error, header, paths, project};
 use rayon::prelude::*;
 use smol_str::format_smolstr;
 
-use crate::ir::{Import, Included, Language, Module, Name, Position, Unit};
+use crate::ir::{Import, Included, Language, Module, Name, Position};
+use crate::lower::rust::Macros;
 use crate::lower::{self, SyntaxError};
 use crate::{Options, Progress, Skipped};
 
+pub use dependencies::Dependencies;
+pub use file::File;
 pub use go_modules::UNNAMED_MODULE;
 pub use text::read_text;
 pub use walk::language;
 
-pub struct File {
-    pub path: PathBuf,
-    pub source: Arc<SourceFile>,
-    pub language: Language,
-    pub unit: Unit,
-    /// Other files count only as far as these reach into them.
-    pub is_in_roots: bool,
-    /// Whether evcat generated it from a catalog.
-    pub is_generated: bool,
-}
-
 pub struct Sources {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
-    /// Go's `vendor` folders, which are read for constants only.
-    pub vendors: Vec<PathBuf>,
+    pub dependencies: Dependencies,
+    /// The files that were left out because their names are like those of tests.
+    pub taken_for_tests: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -51,20 +47,30 @@ struct Finder {
     seen_packages: HashSet<Name>,
     /// Each file that is still to read, with its scope.
     pending: Vec<(PathBuf, Name)>,
+    included: HashSet<PathBuf>,
 }
 
 pub fn load(roots: &[PathBuf], options: &Options<'_>) -> Result<Sources, Error> {
     let mut finder = Finder::default();
     let (mut files, mut skipped) = (Vec::<File>::new(), Vec::new());
+    let (mut taken_for_tests, mut macros) = (Vec::new(), Arc::<Macros>::default());
     for root in roots {
-        walk::source_files(root, &mut skipped)?.into_iter().for_each(|path| finder.add(path, None));
+        let found = walk::source_files(root, &mut skipped)?;
+        found.code.into_iter().for_each(|path| finder.add(path, None));
+        taken_for_tests.extend(found.like_tests);
     }
     let mut is_in_roots = true;
     while !finder.pending.is_empty() {
         let batch = std::mem::take(&mut finder.pending);
         (options.progress)(Progress::Found(batch.len()));
+        let rust =
+            batch.par_iter().filter(|(path, _)| walk::language(path) == Some(Language::Rust));
+        let defined: Vec<_> = rust
+            .filter_map(|(path, _)| Some(lower::rust::macros_in(&read_text(path).ok()?.text)))
+            .collect();
+        Arc::make_mut(&mut macros).extend(defined.into_iter().flatten());
         let read = |(path, scope)| {
-            let outcome = read(path, scope, is_in_roots);
+            let outcome = read(path, scope, is_in_roots, &macros);
             (options.progress)(Progress::Read);
             outcome
         };
@@ -74,18 +80,25 @@ pub fn load(roots: &[PathBuf], options: &Options<'_>) -> Result<Sources, Error> 
         }
         is_in_roots = false;
     }
-    let test_scopes: Vec<_> = files.iter().flat_map(|f| f.unit.test_scopes.clone()).collect();
-    files.retain(|file| {
-        let scope = file.unit.modules.first().map_or("", |module| &module.scope);
-        let is_inside = |outer: &Name| {
-            scope
-                .strip_prefix(&**outer)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
-        };
-        !test_scopes.iter().any(is_inside)
+    for file in &mut files {
+        file.is_included = finder.included.contains(&file.path);
+    }
+    let mut tops = finder.crates.tops;
+    tops.extend(roots.iter().map(|root| paths::absolute(root)));
+    let damaged: Vec<_> = skipped.iter().map(|file| file.location.file.clone()).collect();
+    let parsed: HashSet<_> = files.iter().map(|file| file.source.path.clone()).collect();
+    module_tree::retain_compiled(&mut files, &tops, &damaged);
+    let compiled: HashSet<_> = files.iter().map(|file| &file.source.path).collect();
+    skipped.retain(|file| {
+        compiled.contains(&file.location.file) || !parsed.contains(&file.location.file)
     });
     files.extend(generated_by_build_scripts(&files, &finder.crates.catalogs, options.catalogs));
-    Ok(Sources { files, skipped, vendors: finder.modules.vendors })
+    taken_for_tests.retain(|path| !finder.seen_files.contains(path));
+    let mut dependencies = Dependencies::default();
+    dependencies.vendors = finder.modules.vendors;
+    dependencies.modules = finder.modules.required;
+    dependencies.crates = finder.crates.locked.into_iter().collect();
+    Ok(Sources { files, skipped, dependencies, taken_for_tests })
 }
 
 impl Finder {
@@ -118,7 +131,20 @@ impl Finder {
         }
         for folder in std::mem::take(&mut self.crates.unread) {
             let found = walk::source_files(&folder, &mut Vec::new());
-            found.into_iter().flatten().for_each(|path| self.add(path, None));
+            found.into_iter().flat_map(|found| found.code).for_each(|path| self.add(path, None));
+        }
+        // A module that the code declares is no test, whatever its name.
+        let folder = paths::folder_of(&file.path);
+        for name in file.unit.child_scopes.iter().filter_map(|scope| scope.rsplit("::").next()) {
+            let folders = [folder.to_owned(), file.path.with_extension("")];
+            for path in folders
+                .iter()
+                .flat_map(|at| [at.join(format!("{name}.rs")), at.join(name).join("mod.rs")])
+            {
+                if walk::is_like_a_test(name) && path.is_file() {
+                    self.add(path, None);
+                }
+            }
         }
         for (scope, included) in &file.unit.includes {
             let target = match included {
@@ -127,6 +153,7 @@ impl Finder {
                     let path = paths::absolute(&paths::resolve(paths::folder_of(&file.path), name));
                     let target = self.crates.module_of(&path);
                     if path.is_file() {
+                        self.included.insert(path.clone());
                         self.add(path, Some(target.clone()));
                     }
                     target
@@ -139,7 +166,12 @@ impl Finder {
     }
 }
 
-fn read(path: PathBuf, scope: Name, is_in_roots: bool) -> (Option<File>, Option<Skipped>) {
+pub fn read(
+    path: PathBuf,
+    scope: Name,
+    is_in_roots: bool,
+    macros: &Arc<Macros>,
+) -> (Option<File>, Option<Skipped>) {
     let shown = paths::display(&path);
     let source = match read_text(&path) {
         Ok(source) => source,
@@ -150,14 +182,26 @@ fn read(path: PathBuf, scope: Name, is_in_roots: bool) -> (Option<File>, Option<
     };
     let language = walk::language(&path).unwrap_or(Language::Rust);
     let (unit, error) = match language {
-        Language::Go if walk::is_go_test_support(&source.text) => return (None, None),
-        Language::Go => lower::go::lower(&source.text, scope),
-        Language::Rust => lower::rust::lower(&source.text, scope),
+        Language::Go if walk::is_never_built(&source.text) => return (None, None),
+        Language::Go => lower::go::lower(&source.text, scope.clone()),
+        Language::Rust => lower::rust::lower(&source.text, scope.clone(), macros),
     };
     let problem =
         error.map(|SyntaxError { position, problem }| Skipped::new(&source, position, problem));
     let is_generated = header::is_generated(&source.text);
-    (Some(File { path, source, language, unit, is_in_roots, is_generated }), problem)
+    (
+        Some(File {
+            path,
+            source,
+            language,
+            scope,
+            unit,
+            is_included: false,
+            is_in_roots,
+            is_generated,
+        }),
+        problem,
+    )
 }
 
 fn generated_scope(catalog: &str) -> Name {
@@ -180,13 +224,15 @@ fn generated_by_build_scripts(
         given.iter().copied().chain(&found).filter(|catalog| names.insert(catalog.name.as_str()));
     let generate = |catalog: &Catalog| {
         let text = emit::rust::render(catalog, &project::Options::default());
-        let (unit, _) = lower::rust::lower(&text, generated_scope(&catalog.name));
+        let (unit, _) = lower::rust::lower(&text, generated_scope(&catalog.name), &Arc::default());
         let source = SourceFile::new(format!("{}.rs", catalog.name), text);
         File {
             path: PathBuf::new(),
             source,
             language: Language::Rust,
+            scope: generated_scope(&catalog.name),
             unit,
+            is_included: false,
             is_in_roots: false,
             is_generated: true,
         }

@@ -23,14 +23,25 @@ pub fn language(path: &Path) -> Option<Language> {
     }
 }
 
+#[derive(Default)]
+pub struct Found {
+    pub code: Vec<PathBuf>,
+    /// Those that have, or are in a folder that has, a name like a test's.
+    pub like_tests: Vec<PathBuf>,
+}
+
 /// The source files under `root`, in a fixed order. The root itself is never left out.
-pub fn source_files(root: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<PathBuf>, Error> {
+pub fn source_files(root: &Path, skipped: &mut Vec<Skipped>) -> Result<Found, Error> {
     root.metadata().map_err(|error| Error::io("read", root, &error))?;
-    let mut files = Vec::new();
-    for entry in walker(&paths::absolute(root)).build() {
+    let (mut files, top) = (Found::default(), paths::absolute(root));
+    for entry in walker(&top).build() {
         match entry {
             Ok(entry) if language(entry.path()).is_some() && entry.path().is_file() => {
-                files.push(entry.into_path());
+                let way =
+                    entry.path().strip_prefix(&top).unwrap_or(entry.path()).with_extension("");
+                let is_doubtful = way.iter().any(|name| is_like_a_test(&name.to_string_lossy()));
+                if is_doubtful { &mut files.like_tests } else { &mut files.code }
+                    .push(entry.into_path());
             }
             Ok(_) => {}
             Err(error) => {
@@ -46,14 +57,15 @@ pub fn source_files(root: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<PathB
     Ok(files)
 }
 
-/// The files of a Go package that was imported.
+/// The files of a Go package that was imported, which makes it no test whatever its name.
 pub fn package_files(folder: &Path) -> Vec<PathBuf> {
-    if is_test_double(folder) {
-        return Vec::new();
-    }
     let entries =
         walker(folder).max_depth(Some(1)).build().flatten().map(ignore::DirEntry::into_path);
-    entries.filter(|path| language(path) == Some(Language::Go)).collect()
+    let is_doubtful = |path: &Path| {
+        is_like_a_test(&path.file_stem().unwrap_or_default().to_string_lossy())
+            && path.file_stem() != folder.file_name()
+    };
+    entries.filter(|path| language(path) == Some(Language::Go) && !is_doubtful(path)).collect()
 }
 
 fn walker(root: &Path) -> WalkBuilder {
@@ -77,16 +89,13 @@ fn is_left_out(path: &Path, is_folder: bool) -> bool {
         "benches" | "examples" => beside("Cargo.toml") && beside("src") && !holds_crates(path),
         _ => false,
     };
+    // These are rules of Go and Cargo, and no guesses.
     let is_test = if is_folder {
-        TEST_FOLDERS.contains(&&*name)
+        name == "testdata" || (name == "tests" && beside("Cargo.toml"))
     } else {
-        name.ends_with("_test.go") || name == "tests.rs"
+        name.ends_with("_test.go")
     };
-    is_test
-        || is_cargo_extra
-        || is_test_double(path)
-        || name.starts_with('_')
-        || OTHER_CODE.contains(&&*name)
+    is_test || is_cargo_extra || name.starts_with('_') || OTHER_CODE.contains(&&*name)
 }
 
 fn holds_crates(folder: &Path) -> bool {
@@ -98,19 +107,14 @@ fn holds_crates(folder: &Path) -> bool {
         .any(|entry| entry.path().join("Cargo.toml").exists())
 }
 
-fn is_test_double(path: &Path) -> bool {
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let words = [name.split(['_', '-']).next(), name.rsplit(['_', '-']).next()];
-    words.into_iter().flatten().any(|word| TEST_WORDS.contains(&word))
+pub fn is_like_a_test(name: &str) -> bool {
+    let mut words =
+        [name.split(['_', '-']).next(), name.rsplit(['_', '-']).next()].into_iter().flatten();
+    TEST_FOLDERS.contains(&name) || words.any(|word| TEST_WORDS.contains(&word))
 }
 
-/// Whether a Go file is left out of builds, or imports a test framework.
-pub fn is_go_test_support(text: &str) -> bool {
-    let mut head = text.lines().map(str::trim).take_while(|line| !line.starts_with("func "));
-    head.any(|line| {
-        let import = line.strip_prefix("import ").unwrap_or(line).trim_start_matches(". ");
-        ["//go:build ignore", "// +build ignore"].contains(&line)
-            || import == "\"testing\""
-            || import.starts_with("\"github.com/onsi/ginkgo")
-    })
+/// Whether a Go file's build constraint leaves it out of every build.
+pub fn is_never_built(text: &str) -> bool {
+    let mut head = text.lines().map(str::trim).take_while(|line| !line.starts_with("package "));
+    head.any(|line| ["//go:build ignore", "// +build ignore"].contains(&line))
 }

@@ -61,6 +61,7 @@ impl Go<'_> {
             "type_assertion_expression" | "type_conversion_expression" => {
                 go.part(node, "operand").typed(go.type_path(field(node, "type")))
             }
+            "type_instantiation_expression" => Expr::Global(go.type_path(field(node, "type"))),
             "parenthesized_expression" | "variadic_argument" | "literal_element" => {
                 go.optional(children(node).pop())
             }
@@ -72,8 +73,15 @@ impl Go<'_> {
         let (function, nodes) = (field(node, "function"), list(node, "arguments"));
         let is_spread = nodes.last().is_some_and(|last| last.kind() == "variadic_argument");
         let (callee, mut arguments) = (self.optional(function), self.expressions(&nodes));
-        let written = function.map_or("", |function| self.text(function));
-        if ["panic", "os.Exit"].contains(&written) || written.contains("log.Fatal") {
+        // The language's own functions, unless a variable hides them.
+        let written = if let Expr::Global(path) = &callee
+            && path.len() == 1
+        {
+            function.map_or("", |function| self.text(function))
+        } else {
+            ""
+        };
+        if written == "panic" {
             return Expr::Block(vec![
                 Expr::Opaque(arguments),
                 self.builder.return_value(Expr::Never),
@@ -96,6 +104,23 @@ impl Go<'_> {
             }
             _ => {}
         }
+        // A function that takes only a type, as `reflect.TypeFor[T]()` does, is given a value of it.
+        let (callee, arguments) = match (callee, list(node, "type_arguments").pop()) {
+            (Expr::Op(Op::Index, mut parts), _)
+                if arguments.is_empty()
+                    && matches!(&parts[..], [Expr::Global(name), Expr::Global(_)] if name.len() == 2) =>
+            {
+                let Some(Expr::Global(of_type)) = parts.pop() else { return Expr::UNKNOWN };
+                (parts.remove(0), vec![Expr::UNKNOWN.typed(of_type)])
+            }
+            (callee, Some(of_type))
+                if arguments.is_empty()
+                    && matches!(&callee, Expr::Global(name) if name.len() == 2) =>
+            {
+                (callee, vec![Expr::UNKNOWN.typed(self.type_path(of_type.named_child(0)))])
+            }
+            (callee, _) => (callee, arguments),
+        };
         let lent = nodes.iter().filter_map(|&node| self.text(node).strip_prefix('&'));
         let lent = lent.filter_map(|name| self.builder.local(name)).collect();
         // In a chain over several lines, the method's name is what a reader looks for.

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Parser, Tree};
 
-use super::{Builder, Lowering, SyntaxError, is_test_double};
+use super::{Builder, Lowering, SyntaxError};
 use crate::ir::{
     Expr, FunctionKind, Import, Module, Name, Path, Position, TypeDecl, Unit, Variable, number,
 };
@@ -55,7 +55,7 @@ pub fn lower(text: &str, scope: Name) -> (Unit, Option<SyntaxError>) {
     for node in children(root) {
         go.declaration(node);
     }
-    (go.builder.unit, first_error(root))
+    go.builder.finish(first_error(root))
 }
 
 fn parse(text: &str) -> Tree {
@@ -89,6 +89,12 @@ fn iota_value(written: &str, iota: usize) -> Option<usize> {
         "" => Some(iota),
         rest => rest.strip_prefix('+')?.trim().parse::<usize>().ok()?.checked_add(iota),
     }
+}
+
+fn has_iota(node: Node<'_>) -> bool {
+    let mut pending = vec![node];
+    std::iter::from_fn(|| pending.pop().inspect(|next| pending.extend(children(*next))))
+        .any(|each| each.kind() == "iota")
 }
 
 fn first_error(root: Node<'_>) -> Option<SyntaxError> {
@@ -176,9 +182,7 @@ impl<'a> Go<'a> {
                 let receiver = list(node, "receiver").pop();
                 let owner = self.type_path(receiver.and_then(|receiver| field(receiver, "type")));
                 let name = self.field_text(node, "name");
-                if !is_test_double(name) && !owner.iter().any(|owner| is_test_double(owner)) {
-                    self.function(node, name, owner);
-                }
+                self.function(node, name, owner);
             }
             _ => {}
         }
@@ -206,7 +210,7 @@ impl<'a> Go<'a> {
             self.builder.open(name, FunctionKind::Constant);
             let written = value.map_or("", |value| self.text(value));
             let value = match value.map(|value| self.expression(value)) {
-                _ if is_constant && written.contains("iota") && !written.contains('"') => {
+                _ if is_constant && value.is_some_and(has_iota) => {
                     Expr::Symbol(iota_value(written, iota).map_or_else(|| name.into(), number))
                 }
                 // Such a variable is there to be changed.

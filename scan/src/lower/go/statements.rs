@@ -23,7 +23,7 @@ impl Go<'_> {
     fn statement(&mut self, node: Node<'_>, label: Option<Name>) -> Expr {
         self.nested(|go| match node.kind() {
             "expression_statement" | "go_statement" => go.optional(children(node).pop()),
-            "defer_statement" => Expr::Defer(Box::new(go.optional(children(node).pop()))),
+            "defer_statement" => go.defer(node),
             "short_var_declaration" | "assignment_statement" => go.assignment(node),
             "var_declaration" | "const_declaration" => {
                 Expr::Block(specs(node).into_iter().map(|spec| go.locals(spec)).collect())
@@ -54,6 +54,27 @@ impl Go<'_> {
             }
             _ => Expr::NOTHING,
         })
+    }
+
+    /// The call comes last, but its arguments are worked out now.
+    fn defer(&mut self, node: Node<'_>) -> Expr {
+        let (mut steps, mut deferred) = (Vec::new(), self.optional(children(node).pop()));
+        if let Expr::Call(call) = &mut deferred {
+            let lent = call.lent.clone();
+            let is_pointer =
+                |argument: &Expr| matches!(argument, Expr::Local(slot) if lent.contains(slot));
+            for argument in call.arguments.iter_mut().filter(|argument| !is_pointer(argument)) {
+                let (slot, later) = (self.builder.temporary(), argument.clone());
+                steps.push(Expr::set(slot, std::mem::replace(argument, Expr::UNKNOWN)));
+                *argument = if let Expr::Local(_) = later {
+                    Expr::Op(Op::Deferred, vec![Expr::Local(slot), later])
+                } else {
+                    Expr::Local(slot)
+                };
+            }
+        }
+        steps.push(Expr::Defer(Box::new(deferred)));
+        Expr::Block(steps)
     }
 
     fn locals(&mut self, spec: Node<'_>) -> Expr {
@@ -182,7 +203,10 @@ impl Go<'_> {
             written.push((case, test, body));
         }
         let (mut arms, mut default, mut next) = (Vec::new(), Expr::NOTHING, Expr::NOTHING);
-        let falls_through = |case: Node<'_>| self.text(case).trim_end().ends_with("fallthrough");
+        let falls_through = |case: Node<'_>| {
+            let last = children(case).pop().and_then(|statements| children(statements).pop());
+            last.is_some_and(|last| last.kind() == "fallthrough_statement")
+        };
         while let Some((case, test, body)) = written.pop() {
             let body = if falls_through(case) { Expr::Block(vec![body, next]) } else { body };
             let is_fallen_into = written.last().is_some_and(|(before, ..)| falls_through(*before));

@@ -4,7 +4,7 @@ use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUppe
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{Attribute, Item, Lit, Meta};
 
-use crate::ir::Name;
+use crate::ir::{EnumVariant, Name};
 
 pub fn of_item(item: &Item) -> &[Attribute] {
     match item {
@@ -95,9 +95,44 @@ pub fn variant_name(item: &syn::ItemEnum, variant: &syn::Variant) -> Option<Name
     (!text.contains('{')).then(|| (prefix + &text).into())
 }
 
-/// The text of each `key = "text"` in `#[strum(…)]`.
+/// The struct that `#[kube(kind = "…")]` derives, and its kind.
+pub fn derived_resource(attributes: &[Attribute]) -> Option<(Name, Name)> {
+    let value = |key| values(attributes, &["kube", "crd", "k8s"], key).pop().map(Name::from);
+    let kind = value("kind")?;
+    Some((value("root").or_else(|| value("struct")).unwrap_or_else(|| kind.clone()), kind))
+}
+
+pub fn enum_variant(variant: &syn::Variant) -> EnumVariant {
+    let name = variant.ident.to_string();
+    let stem = name.strip_suffix("Error").unwrap_or(&name);
+    let is_converted = variant
+        .fields
+        .iter()
+        .flat_map(|field| &field.attrs)
+        .any(|each| each.path().is_ident("from"));
+    // snafu's options can rename a selector, or do without one.
+    let has_options = arguments(&variant.attrs, &["snafu"])
+        .flatten()
+        .any(|word| ["context", "transparent", "whatever"].contains(&&*word.to_string()));
+    EnumVariant {
+        makers: vec![name.as_str().into(), format!("{stem}Snafu").into()],
+        is_implicit: is_converted || has_options,
+        name: name.into(),
+    }
+}
+
+/// Whether strum derives a second enum of the variants' names, which turns into text.
+pub fn has_named_discriminants(attributes: &[Attribute]) -> bool {
+    arguments(attributes, &["derive"]).flatten().any(|word| word.to_string() == "EnumDiscriminants")
+}
+
 fn strum_values(attributes: &[Attribute], key: &str) -> Vec<String> {
-    let tokens: Vec<_> = arguments(attributes, &["strum"]).flatten().collect();
+    values(attributes, &["strum"], key)
+}
+
+/// The text of each `key = "text"` in the attributes of these names.
+fn values(attributes: &[Attribute], names: &[&str], key: &str) -> Vec<String> {
+    let tokens: Vec<_> = arguments(attributes, names).flatten().collect();
     let pairs = tokens.windows(3).filter(|three| three[0].to_string() == key);
     pairs.flat_map(|three| strings(three[2].clone().into())).collect()
 }

@@ -1,6 +1,11 @@
-//! Expands the simple `macro_rules!` of the same file, because a wrapper may be one.
+//! Expands simple `macro_rules!`, because a wrapper may be one.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use rustc_hash::FxHashMap;
+use syn::Macro;
+
+use super::attributes;
+use crate::ir::{Included, Name};
 
 /// A rule whose matcher is `$name:kind` between commas. The last may repeat.
 pub struct Rule {
@@ -97,4 +102,50 @@ impl Rule {
         }
         done
     }
+}
+
+/// The file that an `include!` names.
+pub fn included(call: &Macro) -> Option<Included> {
+    let parts = call.path.is_ident("include").then(|| attributes::strings(call.tokens.clone()))?;
+    match &parts[..] {
+        [file] => Some(Included::File(file.clone())),
+        [folder, file] if folder == "OUT_DIR" => {
+            Some(Included::Catalog(file.trim_start_matches('/').strip_suffix(".rs")?.to_owned()))
+        }
+        _ => None,
+    }
+}
+
+/// The text of each macro's rules, since tokens cannot pass between threads.
+pub type Macros = FxHashMap<Name, String>;
+
+/// The macros that a file defines.
+pub fn macros_in(text: &str) -> Macros {
+    let tokens = text.contains("macro_rules!").then(|| text.parse::<TokenStream>().ok()).flatten();
+    let (mut found, mut pending) = (Macros::default(), Vec::from_iter(tokens));
+    while let Some(tokens) = pending.pop().map(Vec::from_iter) {
+        for (index, token) in tokens.iter().enumerate() {
+            match (token, &tokens[index + 1..]) {
+                (
+                    TokenTree::Ident(word),
+                    [_, TokenTree::Ident(name), TokenTree::Group(rules), ..],
+                ) if word == "macro_rules" => {
+                    found.insert(name.to_string().into(), rules.stream().to_string());
+                }
+                (TokenTree::Group(group), _) => pending.push(group.stream()),
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
+/// Every word in `tokens`, at any depth.
+pub fn words_in(tokens: TokenStream) -> Vec<Name> {
+    let inside = |token| match token {
+        TokenTree::Group(group) => words_in(group.stream()),
+        TokenTree::Ident(word) => vec![word.to_string().into()],
+        _ => Vec::new(),
+    };
+    tokens.into_iter().flat_map(inside).collect()
 }

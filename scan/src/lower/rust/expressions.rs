@@ -63,10 +63,12 @@ impl Rust {
                 let (unit, module) = (mem::take(&mut self.builder.unit), self.builder.module);
                 let mut inner = Self {
                     builder: Builder { unit, module, ..Builder::default() },
+                    macros: mem::take(&mut self.macros),
+                    others: self.others.clone(),
                     ..Self::default()
                 };
                 inner.item(item);
-                self.builder.unit = inner.builder.unit;
+                (self.builder.unit, self.macros) = (inner.builder.unit, inner.macros);
                 Expr::NOTHING
             }
         }
@@ -229,7 +231,7 @@ impl Rust {
         if matches!(&type_path[..], [.., owner, _] if owner.starts_with(char::is_uppercase)) {
             type_path.pop();
         }
-        self.builder.mentions.extend(type_path.last().cloned());
+        self.builder.mentions.extend(type_path.last().into_iter().chain(&variant).cloned());
         for (name, value) in &fields {
             self.builder.note_store(name, value);
         }
@@ -258,13 +260,17 @@ impl Rust {
                 self.record(path, numbered(arguments), None, position)
             }
             ([.., "String", "new"], 0) => Expr::Text(Name::default()),
-            ([.., "Vec", "new"], 0) => Expr::Op(Op::List, Vec::new()),
+            ([.., "Default", "default"], 0) => Expr::Zero,
+            ([.., "Vec", "new"], 0) | ([.., "Vec", "with_capacity"], 1) => {
+                Expr::Op(Op::List, Vec::new())
+            }
             ([.., "Arc" | "Box" | "Rc" | "Mutex" | "RwLock", "new" | "clone" | "pin"], 1) => {
                 arguments.remove(0)
             }
             ([.., "Display", "fmt"], 2) => {
                 self.append(arguments.remove(1), arguments.remove(0), position)
             }
+            ([.., owner, "from"], 1) if owner.ends_with("Discriminants") => arguments.remove(0),
             ([_, .., "from"], 1) => {
                 arguments.remove(0).field(self.builder.mention("into")).call(arguments, position)
             }

@@ -5,22 +5,14 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr as Syntax, Lit, Macro, Pat, Token};
 
+use super::expansion::{Rule, words_in};
 use super::methods::displayed;
-use super::{Rust, attributes, name};
-use crate::ir::{Expr, Included, Name, Op, Position};
+use super::{Rust, name, position};
+use crate::ir::{Expr, Name, Op, Position};
 use crate::lower::Lowering;
 
-/// The file that an `include!` names.
-pub fn included(call: &Macro) -> Option<Included> {
-    let parts = call.path.is_ident("include").then(|| attributes::strings(call.tokens.clone()))?;
-    match &parts[..] {
-        [file] => Some(Included::File(file.clone())),
-        [folder, file] if folder == "OUT_DIR" => {
-            Some(Included::Catalog(file.trim_start_matches('/').strip_suffix(".rs")?.to_owned()))
-        }
-        _ => None,
-    }
-}
+/// How deep macros are expanded inside each other.
+const MAX_EXPANSIONS: usize = 4;
 
 fn arguments(tokens: TokenStream) -> Option<Vec<Syntax>> {
     let list = Punctuated::<Syntax, Token![,]>::parse_terminated.parse2(tokens).ok()?;
@@ -35,16 +27,8 @@ fn identifier(expression: &Syntax) -> Option<Name> {
 impl Rust {
     pub(super) fn macro_call(&mut self, call: &Macro) -> Expr {
         let called = call.path.segments.last().map(|last| name(&last.ident)).unwrap_or_default();
-        if let Some(rules) = self.macros.remove(&called) {
-            let expanded = rules
-                .iter()
-                .find_map(|rule| rule.expand(call.tokens.clone(), call.bang_token.span));
-            let lowered =
-                expanded.and_then(|tokens| Some(self.expression(&syn::parse2(tokens).ok()?)));
-            self.macros.insert(called.clone(), rules);
-            if let Some(lowered) = lowered {
-                return lowered;
-            }
+        if let Some(own) = self.own_macro(&called, call) {
+            return own;
         }
         if called == "matches" {
             return self.matches_macro(call).unwrap_or(Expr::UNKNOWN);
@@ -65,8 +49,36 @@ impl Rust {
             ("panic" | "todo" | "unimplemented" | "unreachable" | "bail", _) => {
                 self.builder.return_value(Expr::Never)
             }
-            _ => Expr::Opaque(self.expressions(&arguments)),
+            // `key = value` names a field of a log line, and assigns nothing.
+            _ => Expr::Opaque(self.expressions(arguments.iter().map(|argument| match argument {
+                Syntax::Assign(named) => &*named.right,
+                other => other,
+            }))),
         }
+    }
+
+    /// The expansion of a macro that the program defines.
+    fn own_macro(&mut self, called: &Name, call: &Macro) -> Option<Expr> {
+        let rules =
+            self.macros.get(called).cloned().or_else(|| self.others.get(called)?.parse().ok())?;
+        let place = call.bang_token.span;
+        let expand =
+            |rule: &Rule| syn::parse2::<Syntax>(rule.expand(call.tokens.clone(), place)?).ok();
+        let may_expand = !self.expanding.contains(called) && self.expanding.len() < MAX_EXPANSIONS;
+        let Some(expanded) =
+            may_expand.then(|| Rule::all(rules.clone()).iter().find_map(expand)).flatten()
+        else {
+            let names: Vec<_> =
+                words_in(rules).into_iter().map(|word| self.builder.mention(word)).collect();
+            return Some(Expr::Block(vec![
+                self.loose_tokens(call.tokens.clone()),
+                Expr::Unread(names, position(place)),
+            ]));
+        };
+        self.expanding.push(called.clone());
+        let lowered = self.expression(&expanded);
+        self.expanding.pop();
+        Some(lowered)
     }
 
     fn matches_macro(&mut self, call: &Macro) -> Option<Expr> {
@@ -88,8 +100,10 @@ impl Rust {
         let mut scan = |input: ParseStream<'_>| {
             while !input.is_empty() {
                 let code = if input.fork().parse::<Syntax>().is_ok() {
-                    let code = input.parse()?;
-                    self.expression(&code)
+                    match input.parse()? {
+                        Syntax::Assign(named) => self.expression(&named.right),
+                        code => self.expression(&code),
+                    }
                 } else if let TokenTree::Group(group) = input.parse()? {
                     self.nested(|rust| rust.loose_tokens(group.stream()))
                 } else {

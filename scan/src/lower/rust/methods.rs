@@ -4,14 +4,41 @@ use syn::Token;
 use syn::punctuated::Punctuated;
 
 use super::{Rust, name, position};
-use crate::ir::{Call, Expr, Op, Position, Slot};
+use crate::ir::{Call, Expr, Op, Position, Record, Slot, numbered};
+
+/// Methods that give an iterator, whose `map` is not an `Option`'s.
+const ITERATORS: &[&str] = &[
+    "chain",
+    "drain",
+    "filter_map",
+    "flat_map",
+    "into_iter",
+    "iter",
+    "iter_mut",
+    "keys",
+    "values",
+];
+
+fn variant(name: &str, fields: impl IntoIterator<Item = Expr>) -> Expr {
+    Expr::Record(Box::new(Record {
+        variant: Some(name.into()),
+        fields: numbered(fields),
+        ..Record::default()
+    }))
+}
 
 impl Rust {
     pub(super) fn method_call(&mut self, call: &syn::ExprMethodCall) -> Expr {
         let (method, position) = (name(&call.method), position(call.method.span()));
         let (receiver, mut arguments) =
             (self.expression(&call.receiver), self.expressions(&call.args));
-        let is_variable = matches!(receiver, Expr::Local(_));
+        let mut holder = &receiver;
+        while let Expr::Field(base, _) = holder {
+            holder = base;
+        }
+        let is_variable = matches!(holder, Expr::Local(_));
+        let is_iterator = matches!(&*call.receiver, syn::Expr::MethodCall(inner) if ITERATORS.contains(&&*name(&inner.method)));
+        let element = |collection| Expr::Op(Op::Element, vec![collection, Expr::UNKNOWN]);
         match (&*method, arguments.len()) {
             ("unwrap", 0) | ("expect", 1) => self.unwrap_or(receiver, Expr::Never),
             ("unwrap_or_default", 0) => self.unwrap_or(receiver, Expr::Zero),
@@ -25,6 +52,27 @@ impl Rust {
                 Expr::Block(vec![
                     Expr::set(slot, receiver),
                     Expr::branch(holds_value(slot), mapped, arguments.remove(0)),
+                ])
+            }
+            ("first" | "last" | "next" | "pop", 0) => Expr::branch(
+                Expr::UNKNOWN,
+                variant("Some", [element(receiver)]),
+                variant("None", []),
+            ),
+            ("then_some", 1) => {
+                Expr::branch(receiver, variant("Some", arguments), variant("None", []))
+            }
+            ("map", 1) if is_iterator => Expr::Op(
+                Op::List,
+                vec![arguments.remove(0).call(vec![element(receiver)], position)],
+            ),
+            ("map" | "and_then", 1) if matches!(arguments[0], Expr::Closure(_)) => {
+                let slot = self.builder.temporary();
+                let mapped = arguments.remove(0).call(vec![Expr::Local(slot).field("0")], position);
+                let mapped = if method == "map" { variant("Some", [mapped]) } else { mapped };
+                Expr::Block(vec![
+                    Expr::set(slot, receiver),
+                    Expr::branch(holds_value(slot), mapped, Expr::Local(slot)),
                 ])
             }
             ("is_none", 0) => receiver.test_for_variant("None"),

@@ -8,17 +8,21 @@ mod methods;
 mod patterns;
 mod types;
 
-use proc_macro2::Span;
+use std::sync::Arc;
+
+use proc_macro2::{Span, TokenStream};
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
 use syn::ext::IdentExt;
 use syn::{FnArg, Ident, ImplItem, Item, ReceiverKind, ReturnType, TraitItem, UseTree};
 
-use super::{Builder, Lowering, SyntaxError, is_test_double};
+use super::{Builder, Lowering, SyntaxError};
 use crate::ir::{
     Expr, FunctionKind, Import, Included, Module, Name, Path, Position, TypeDecl, Unit, Variable,
     number,
 };
+
+pub use expansion::{Macros, macros_in};
 
 /// syn recurses once for each bracket.
 const MAX_BRACKET_DEPTH: usize = 1000;
@@ -30,8 +34,11 @@ struct Rust {
     own_type: Path,
     /// Type parameters in scope, each with the trait that stands for it.
     bounds: Vec<(Name, Path)>,
-    /// The macros that were defined so far. One is taken out while it is being expanded.
-    macros: FxHashMap<Name, Vec<expansion::Rule>>,
+    /// The macros that were defined so far.
+    macros: FxHashMap<Name, TokenStream>,
+    /// Those of other files.
+    others: Arc<Macros>,
+    expanding: Vec<Name>,
 }
 
 impl Lowering for Rust {
@@ -41,8 +48,8 @@ impl Lowering for Rust {
 }
 
 /// Lowers a file, or nothing of it if it does not parse. `scope` is its module's path.
-pub fn lower(text: &str, scope: Name) -> (Unit, Option<SyntaxError>) {
-    let mut rust = Rust::default();
+pub fn lower(text: &str, scope: Name, others: &Arc<Macros>) -> (Unit, Option<SyntaxError>) {
+    let mut rust = Rust { others: Arc::clone(others), ..Rust::default() };
     let error = match parse(text) {
         Ok(file) if attributes::is_for_tests(&file.attrs) => None,
         Ok(file) => {
@@ -55,7 +62,7 @@ pub fn lower(text: &str, scope: Name) -> (Unit, Option<SyntaxError>) {
     };
     // Until told this, proc-macro2 keeps the text of every file that a thread has parsed.
     proc_macro2::extra::invalidate_current_thread_spans();
-    (rust.builder.unit, error)
+    rust.builder.finish(error)
 }
 
 fn parse(text: &str) -> syn::Result<syn::File> {
@@ -107,9 +114,22 @@ impl Rust {
                 });
                 let fields = fields.collect();
                 rust.declare_type(&item.ident, TypeDecl { fields, ..TypeDecl::default() });
+                if let Some((name, kind)) = attributes::derived_resource(&item.attrs) {
+                    let module = rust.builder.module;
+                    let spec =
+                        Variable { name: "spec".into(), type_path: vec![self::name(&item.ident)] };
+                    rust.builder.unit.types.push(TypeDecl {
+                        name,
+                        module,
+                        kind: Some(kind),
+                        fields: vec![spec],
+                        ..TypeDecl::default()
+                    });
+                }
             }),
             Item::Enum(item) => {
-                self.declare_type(&item.ident, TypeDecl::default());
+                let variants = item.variants.iter().map(attributes::enum_variant).collect();
+                self.declare_type(&item.ident, TypeDecl { variants, ..TypeDecl::default() });
                 self.derived_names(item);
             }
             Item::Type(item) => {
@@ -119,14 +139,20 @@ impl Rust {
             Item::Trait(item) => self.trait_item(item),
             Item::Impl(item) => self.with_bounds(&item.generics, |rust| rust.impl_item(item)),
             Item::Macro(item) => {
-                let rules =
-                    |defined| (name(defined), expansion::Rule::all(item.mac.tokens.clone()));
-                self.macros.extend(item.ident.as_ref().map(rules));
+                self.macros.extend(
+                    item.ident.as_ref().map(|defined| (name(defined), item.mac.tokens.clone())),
+                );
                 let scope = self.current_module().scope.clone();
+                // A macro such as `cfg_if!` may declare any module that it names.
+                let declared = expansion::words_in(item.mac.tokens.clone()).into_iter();
+                self.builder
+                    .unit
+                    .child_scopes
+                    .extend(declared.map(|child| format_smolstr!("{scope}::{child}")));
                 self.builder
                     .unit
                     .includes
-                    .extend(macros::included(&item.mac).map(|file| (scope, file)));
+                    .extend(expansion::included(&item.mac).map(|file| (scope, file)));
             }
             _ => {}
         }
@@ -140,6 +166,8 @@ impl Rust {
             self.module(scope, items);
         } else if let Some(file) = attributes::path(&module.attrs) {
             self.builder.unit.includes.push((scope, Included::File(file)));
+        } else {
+            self.builder.unit.child_scopes.push(scope);
         }
     }
 
@@ -180,8 +208,7 @@ impl Rust {
     fn impl_item(&mut self, item: &syn::ItemImpl) {
         let implemented = item.trait_.as_ref().and_then(|(path, _)| path.segments.last());
         self.own_type = self.type_path(&item.self_ty);
-        let is_double = self.own_type.iter().any(|name| is_test_double(name));
-        for member in item.items.iter().filter(|_| !is_double) {
+        for member in &item.items {
             match member {
                 ImplItem::Fn(method) if !attributes::is_for_tests(&method.attrs) => {
                     self.function(
@@ -265,14 +292,18 @@ impl Rust {
 
     /// The methods that strum's and `derive_more`'s derives give an enum.
     fn derived_names(&mut self, item: &syn::ItemEnum) {
-        for method in attributes::naming_methods(&item.attrs) {
+        // The second enum is taken to be the first, which then turns into its variant's name.
+        let discriminants = attributes::has_named_discriminants(&item.attrs).then_some("into");
+        for method in attributes::naming_methods(&item.attrs).chain(discriminants) {
             let owner = vec![name(&item.ident)];
             let function = self.builder.open(method, FunctionKind::Plain);
             (function.owner, function.has_receiver) = (owner.clone(), true);
             let own = self.builder.parameter("self", owner);
             let arms = item.variants.iter().map(|variant| {
-                let text =
-                    attributes::variant_name(item, variant).map_or(Expr::UNKNOWN, Expr::Text);
+                let own_name = (Some(method) == discriminants).then(|| name(&variant.ident));
+                let text = own_name
+                    .or_else(|| attributes::variant_name(item, variant))
+                    .map_or(Expr::UNKNOWN, Expr::Text);
                 (Expr::Local(own).test_for_variant(name(&variant.ident)), text)
             });
             let body = self.builder.return_value(Expr::cases(arms.collect(), Expr::Never));

@@ -8,8 +8,20 @@ use crate::ir::Path;
 
 /// Types that stand for their first argument.
 const CONTAINERS: &[&str] = &[
-    "Arc", "Box", "Cow", "LazyLock", "Mutex", "OnceLock", "Option", "Rc", "RefCell", "Result",
-    "RwLock", "Vec", "VecDeque",
+    "Arc",
+    "Box",
+    "Cow",
+    "DeserializeGuard",
+    "LazyLock",
+    "Mutex",
+    "OnceLock",
+    "Option",
+    "Rc",
+    "RefCell",
+    "Result",
+    "RwLock",
+    "Vec",
+    "VecDeque",
 ];
 /// Bounds that say nothing about a type's own methods.
 const MARKER_TRAITS: &[&str] = &["Clone", "Copy", "Debug", "Send", "Sized", "Sync"];

@@ -1,14 +1,14 @@
 //! What a call does to the structs that its caller lends it.
 
-use super::calls::Invocation;
-use super::machine::{Context, Frame, Machine};
-use super::value::{Id, Record, Target, Value, ZERO};
+use super::frame::{Context, Frame, Invocation};
+use super::runner::Runner;
+use crate::evaluate::value::{Id, Record, Target, Value, ZERO};
 use crate::ir::{self, Expr, Language, Slot};
 
 /// How many calls deep a change is looked for.
 const MAX_DEPTH: usize = 3;
 
-impl<'p> Machine<'p> {
+impl<'p> Runner<'_, 'p> {
     /// Runs a callee that may set fields of a struct with known text, and says whether it did.
     pub fn apply_changes(
         &mut self,
@@ -17,7 +17,8 @@ impl<'p> Machine<'p> {
         target: Target,
         caller: &mut Frame<'p>,
     ) -> bool {
-        let (function, within) = (self.program.function(target.function), &caller.context.within);
+        let (function, within) =
+            (self.eval.program.function(target.function), &caller.context.within);
         if within.len() >= MAX_DEPTH
             || within.contains(&target.function)
             || target.captured.is_some()
@@ -35,12 +36,15 @@ impl<'p> Machine<'p> {
             });
         let lent: Vec<(Slot, Slot)> =
             lent.filter(|&(slot, _)| self.holds_text(caller.state.locals[slot], 0)).collect();
-        if lent.is_empty() || !self.program.may_set_fields(target.function) {
+        if lent.is_empty() || !self.eval.program.may_set_fields(target.function) {
             return false;
         }
         let within = [&within[..], &[target.function]].concat();
-        let mut frame =
-            self.enter(target, Context { is_outermost: false, within, ..Context::outermost(true) });
+        let mut frame = self.enter(
+            target,
+            Context { is_outermost: false, within, ..Context::outermost(true) },
+            caller.state.conditions,
+        );
         self.bind(
             target,
             &invocation.arguments,
@@ -58,13 +62,19 @@ impl<'p> Machine<'p> {
 
     fn holds_text(&self, id: Id, depth: usize) -> bool {
         let deeper = |&inner: &Id| depth < 4 && self.holds_text(inner, depth + 1);
-        match &*self.values.get(self.values.bare(id)) {
+        match &*self.eval.values.get(self.eval.values.bare(id)) {
             Value::Text(_) => depth > 0,
             // A constructor that was given text, or a named constant.
             Value::Call(call) if depth == 0 => {
                 !call.targets.is_empty() && call.arguments.iter().any(deeper)
             }
             Value::Call(call) => call.serial == 0 && call.arguments.is_empty(),
+            Value::External(_) => depth > 0,
+            // An empty struct is there to be filled.
+            Value::Record(record) if depth == 0 && record.fields.is_empty() => {
+                record.variant.is_none()
+            }
+            Value::Zero => depth == 0,
             Value::Record(record) => {
                 record.fields.iter().map(|(_, value)| value).chain(&record.base).any(deeper)
             }
@@ -77,24 +87,30 @@ impl<'p> Machine<'p> {
     pub fn forget_what_may_change(&mut self, call: &ir::Call, frame: &mut Frame<'p>) {
         let receiver = receiver(call);
         let passed = receiver.into_iter().chain(&call.arguments);
-        for argument in passed.filter(|_| self.program.language(frame.function) == Language::Go) {
+        for argument in
+            passed.filter(|_| self.eval.program.language(frame.function) == Language::Go)
+        {
             let Expr::Local(slot) = *argument else { continue };
             if let Value::Record(record @ Record { base: None, .. }) =
-                &*self.values.get(self.values.bare(frame.state.locals[slot]))
+                &*self.eval.values.get(self.eval.values.bare(frame.state.locals[slot]))
             {
-                let opened = Record { base: Some(self.values.unknown()), ..record.clone() };
-                let opened = self.values.add(Value::Record(opened));
+                let opened = Record { base: Some(self.eval.values.unknown()), ..record.clone() };
+                let opened = self.eval.values.add(Value::Record(opened));
                 frame.state.locals[slot] = self.held_in(opened, frame.function, slot);
             }
         }
         let unset_receiver = receiver.and_then(|receiver| match *receiver {
-            Expr::Local(slot) if self.values.bare(frame.state.locals[slot]) == ZERO => Some(slot),
+            Expr::Local(slot) if self.eval.values.bare(frame.state.locals[slot]) == ZERO => {
+                Some(slot)
+            }
             _ => None,
         });
         for slot in call.lent.iter().copied().chain(unset_receiver) {
-            let (of_type, unknown) =
-                (self.type_of(frame.state.locals[slot]), self.unknown_in(frame.function, slot));
-            frame.state.locals[slot] = self.values.typed(unknown, of_type);
+            let (of_type, unknown) = (
+                self.eval.type_of(frame.state.locals[slot]),
+                self.unknown_in(frame.function, slot),
+            );
+            frame.state.locals[slot] = self.eval.values.typed(unknown, of_type);
         }
     }
 }

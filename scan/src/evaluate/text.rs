@@ -1,10 +1,11 @@
 //! A value as text: fixed pieces, and holes for what only the running program knows.
 
-use super::machine::Machine;
+use evcat_core::model::Case;
+
+use super::evaluator::Evaluator;
 use super::printf::{self, Directive};
-use super::resolve::{Fork, Query};
 use super::value::{Id, Record, Value};
-use super::world::World;
+use super::world::{Fork, Query, World};
 use crate::ir::Op;
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,12 @@ pub enum Reading {
     Rough,
 }
 
+impl Piece {
+    pub fn hole(value: Id) -> Self {
+        Self::Hole(Hole { written: value, resolved: value, is_number: false })
+    }
+}
+
 pub fn fixed(pieces: &[Piece]) -> Option<String> {
     pieces
         .iter()
@@ -41,7 +48,49 @@ pub fn fixed(pieces: &[Piece]) -> Option<String> {
         .collect()
 }
 
-impl Machine<'_> {
+pub fn recased(text: &str, case: Case) -> String {
+    let rest = match case {
+        Case::Lower => return text.to_lowercase(),
+        Case::Upper => return text.to_uppercase(),
+        Case::Title => text.to_lowercase(),
+        Case::TitleKeeping => text.to_owned(),
+    };
+    // As in Unicode's rules, `_` joins words, and so do `.`, `:` and `'` between letters.
+    let (mut titled, mut has_letter, mut previous) = (String::new(), false, ' ');
+    for c in rest.chars() {
+        if c.is_alphabetic() && !has_letter {
+            titled.extend(c.to_uppercase());
+        } else {
+            titled.push(c);
+        }
+        let joins = c.is_numeric() || c == '_' || (".:'".contains(c) && previous.is_alphabetic());
+        (has_letter, previous) = (c.is_alphabetic() || (has_letter && joins), c);
+    }
+    titled
+}
+
+impl Evaluator<'_> {
+    /// What is wrong with a message's verbs and values, if that is certain.
+    pub fn format_fault(&mut self, message: Id, world: &World) -> Option<String> {
+        let resolved = self.resolve(message, &mut Query::new(world)).ok()?;
+        let (format, values) = match &*self.values.get(resolved) {
+            Value::Op(Op::Printf, operands) => (operands[0], self.exact_items(operands[1], world)?),
+            Value::Text(text) => {
+                let verb = printf::stray_verb(text)?;
+                return Some(format!(
+                    "the message is not formatted, so users read `{verb}` as it stands"
+                ));
+            }
+            _ => return None,
+        };
+        let format = self.resolve(format, &mut Query::new(world)).ok()?;
+        match &*self.values.get(format) {
+            Value::Text(format) => printf::mismatch(format, values.len()),
+            Value::Op(Op::Printf, _) if values.is_empty() => self.format_fault(format, world),
+            _ => None,
+        }
+    }
+
     pub fn plain_text(&mut self, id: Id, world: &World) -> Option<String> {
         fixed(
             &self
@@ -60,9 +109,12 @@ impl Machine<'_> {
             Err(_) if reading == Reading::Rough => written,
             outcome => outcome?,
         };
+        let narrowed =
+            if reading == Reading::Exact { self.narrowed(resolved, query.world)? } else { None };
+        let resolved = narrowed.unwrap_or(resolved);
         let hole = vec![Piece::Hole(Hole { written, resolved, is_number: false })];
         let pieces =
-            self.deeper(|machine| machine.pieces(resolved, reading, query)).transpose()?.flatten();
+            self.deeper(|eval| eval.pieces(resolved, reading, query)).transpose()?.flatten();
         Ok(pieces.unwrap_or(hole))
     }
 
@@ -77,10 +129,6 @@ impl Machine<'_> {
             Value::Text(value) => text(value),
             Value::Zero => Vec::new(),
             Value::Never => vec![Piece::Never],
-            Value::External(constant) => match self.program.vendored_text(constant) {
-                Some(value) => text(&value),
-                None => return Ok(None),
-            },
             Value::Record(Record { variant: Some(variant), fields, .. }) => {
                 match (&**variant, &fields[..]) {
                     ("None", []) => Vec::new(),
@@ -114,11 +162,16 @@ impl Machine<'_> {
                     _ => return Ok(None),
                 }
             }
-            Value::Op(case @ (Op::Lowercase | Op::Uppercase), operands) => {
-                let change =
-                    if *case == Op::Lowercase { str::to_lowercase } else { str::to_uppercase };
-                let inner = self.text(operands[0], reading, query)?;
-                fixed(&inner).map_or(inner, |value| text(&change(&value)))
+            Value::Op(Op::Recase, operands) => {
+                let caser = self.resolve(operands[0], query)?;
+                let Value::Caser(case) = *self.values.get(caser) else { return Ok(None) };
+                let inner = self.text(operands[1], reading, query)?;
+                let hole = || inner.iter().find(|piece| !matches!(piece, Piece::Text(_))).cloned();
+                match fixed(&inner) {
+                    Some(value) => text(&recased(&value, case)),
+                    // Fixed text beside a hole would be in the wrong case.
+                    None => Vec::from_iter(hole()),
+                }
             }
             _ => return Ok(None),
         }))

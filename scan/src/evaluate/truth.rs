@@ -1,26 +1,13 @@
-//! One consistent way for conditions to turn out. A reason and a type are only ever paired within one.
+//! Whether a condition holds in a world.
 
-use std::cell::RefCell;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::FxHashMap;
-
-use super::machine::Machine;
-use super::resolve::{Fork, Query};
+use super::evaluator::Evaluator;
 use super::value::{Id, TRUE, Value};
+use super::world::{Fork, Query, World};
 use crate::ir::Op;
 
-#[derive(Clone, Default)]
-pub struct World {
-    decided: FxHashMap<Id, bool>,
-    /// What each value is known to equal, or not to equal.
-    facts: FxHashMap<Id, Vec<(Id, bool)>>,
-    /// Unknown structs, each with a literal that it is taken to be.
-    pub bound: Vec<(Id, Id)>,
-    /// Conditions share their parts, so working each out anew would take exponential time.
-    worked_out: RefCell<FxHashMap<Id, Option<bool>>>,
-}
-
-impl Machine<'_> {
+impl Evaluator<'_> {
     /// Every answer to `question`, each with the world that gives it. `None` if there are over `limit`.
     pub fn explore<T>(
         &mut self,
@@ -92,30 +79,29 @@ impl Machine<'_> {
 
     fn work_out(&mut self, condition: Id, world: &World) -> Option<bool> {
         let condition = self.peek(condition, world).ok()?;
-        self.deeper(|machine| match &*machine.values.get(condition) {
-            Value::Op(Op::Not, operands) => machine.truth(operands[0], world).map(|holds| !holds),
-            Value::Op(Op::And, operands) => match machine.truth(operands[1], world) {
+        self.deeper(|eval| match &*eval.values.get(condition) {
+            Value::Op(Op::Not, operands) => eval.truth(operands[0], world).map(|holds| !holds),
+            Value::Op(Op::And, operands) => match eval.truth(operands[1], world) {
                 Some(false) => Some(false),
-                second => machine
+                second => eval
                     .truth(operands[0], world)
                     .and_then(|first| if first { second } else { Some(false) }),
             },
             Value::Op(Op::Equal, operands) => {
-                let (subject, other) = machine.sides(operands, world);
-                machine.are_equal(subject, other, world)
+                let (subject, other) = eval.sides(operands, world);
+                eval.are_equal(subject, other, world)
             }
             Value::Op(test @ (Op::Contains | Op::StartsWith | Op::EndsWith), operands) => {
-                let texts = machine
-                    .plain_text(operands[0], world)
-                    .zip(machine.plain_text(operands[1], world));
+                let texts =
+                    eval.plain_text(operands[0], world).zip(eval.plain_text(operands[1], world));
                 let outcome = texts.map(|(text, part)| match test {
                     Op::Contains => text.contains(&part),
                     Op::StartsWith => text.starts_with(&part),
                     _ => text.ends_with(&part),
                 });
-                outcome.or_else(|| machine.are_equal(condition, TRUE, world))
+                outcome.or_else(|| eval.are_equal(condition, TRUE, world))
             }
-            _ => machine.are_equal(condition, TRUE, world),
+            _ => eval.are_equal(condition, TRUE, world),
         })?
     }
 
@@ -170,9 +156,6 @@ impl Machine<'_> {
             {
                 Some(false)
             }
-            (Value::External(constant), Value::Text(text)) => {
-                super::judge::type_constant(constant).map(|known| known.as_str() == text)
-            }
             (Value::Text(text), Value::Zero) => Some(text.is_empty()),
             (Value::Bool(flag), Value::Zero) => Some(!flag),
             (Value::Symbol(name), Value::Zero) if name == "0" => Some(true),
@@ -197,6 +180,9 @@ impl Machine<'_> {
             Value::Op(Op::Equal, operands) if self.is_literal(operands[1]) => {
                 self.peek(operands[0], world).err().unwrap_or(Fork(condition))
             }
+            Value::Op(Op::Equal, operands) if self.is_own_variant(operands[1]) => {
+                self.resolve(operands[0], &mut Query::new(world)).err().unwrap_or(Fork(condition))
+            }
             _ => Fork(condition),
         }
     }
@@ -204,5 +190,55 @@ impl Machine<'_> {
     /// Resolves without running calls, unless a constant goes into them.
     fn peek(&mut self, id: Id, world: &World) -> Result<Id, Fork> {
         self.resolve(id, &mut Query { runs_calls: false, ..Query::new(world) })
+    }
+
+    /// The comparisons with a constant that `condition` is made of.
+    pub fn equalities_in(&self, condition: Id) -> Vec<Id> {
+        let (mut found, mut seen, mut pending) =
+            (Vec::new(), FxHashSet::default(), vec![condition]);
+        while let Some(part) = pending.pop().map(|part| self.values.bare(part)) {
+            match &*self.values.get(part) {
+                _ if !seen.insert(part) => {}
+                Value::Op(Op::Not | Op::And, operands) => pending.extend(operands),
+                Value::Op(Op::Equal, _) => found.push(part),
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// The text that the world's tests show an unknown value to be.
+    pub(super) fn narrowed(&mut self, unknown: Id, world: &World) -> Result<Option<Id>, Fork> {
+        for &test in &world.tested {
+            let Value::Op(Op::Equal, operands) = &*self.values.get(test) else { continue };
+            let (subject, constant) = self.sides(operands, world);
+            let is_text =
+                matches!(&*self.values.get(constant), Value::Text(text) if !text.is_empty());
+            if subject == unknown && is_text && self.truth(test, world).ok_or(Fork(test))? {
+                return Ok(Some(constant));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_own_variant(&self, id: Id) -> bool {
+        let value = self.values.get(self.values.bare(id));
+        matches!(&*value, Value::Record(record) if record.variant.as_deref().is_some_and(|name| !["None", "Err"].contains(&name)))
+    }
+
+    pub fn is_empty_text(&self, id: Id) -> bool {
+        matches!(&*self.values.get(id), Value::Text(text) if text.is_empty())
+    }
+
+    pub fn is_literal(&self, id: Id) -> bool {
+        matches!(*self.values.get(self.values.bare(id)), Value::Text(_))
+    }
+
+    /// Whether `conditions` can all hold, as far as that shows without trying each branch.
+    pub fn is_possible(&mut self, conditions: &[Id], mut world: World) -> bool {
+        for &condition in conditions {
+            self.assume(condition, true, &mut world);
+        }
+        self.is_consistent(&world)
     }
 }

@@ -1,5 +1,7 @@
 //! The format strings of Go's `fmt`.
 
+use evcat_core::text::counted;
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Directive<'a> {
     Text(&'a str),
@@ -32,6 +34,28 @@ pub fn parse<'a>(mut format: &'a str, next: &mut usize) -> Vec<Directive<'a>> {
     directives.push(Directive::Text(format));
     directives.retain(|directive| *directive != Directive::Text(""));
     directives
+}
+
+/// How `format` disagrees with its number of `values`, which fmt would complain of in the message.
+pub fn mismatch(format: &str, values: usize) -> Option<String> {
+    let indexes = parse(format, &mut 0).into_iter().filter_map(|directive| match directive {
+        Directive::Value { index, .. } => Some(index + 1),
+        Directive::Text(_) => None,
+    });
+    let needed = indexes.max().unwrap_or(0);
+    // With `%[1]s` a value may go unused.
+    (needed > values || (needed < values && !format.contains("%[")))
+        .then(|| format!("the format takes {}, but is given {values}", counted(needed, "value")))
+}
+
+/// A common verb that stands as a word in text that is no format.
+pub fn stray_verb(text: &str) -> Option<&str> {
+    text.match_indices('%').find_map(|(at, _)| {
+        let (verb, after) = (text.get(at..at + 2)?, text.get(at + 2..)?);
+        let is_word = !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '%')
+            && !after.starts_with(char::is_alphanumeric);
+        (is_word && verb.ends_with(['s', 'd', 'v', 'q', 'w'])).then_some(verb)
+    })
 }
 
 #[cfg(test)]

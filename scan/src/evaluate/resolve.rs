@@ -1,64 +1,29 @@
 //! What a value is in one world: through variables, branches, fields, collections and calls.
 
+use evcat_core::model::{Layout, Role};
 use rustc_hash::FxHashSet;
 
-use super::machine::Machine;
+use super::evaluator::Evaluator;
 use super::value::{Call, Id, NEVER, Record, Target, Value, ZERO};
-use super::world::World;
+use super::world::{Fork, Query, World};
 use crate::ir::{FunctionKind, Name, Op, number};
-use crate::program::{FunctionId, Place, Qualified};
+use crate::program::Qualified;
 
-const MAX_DEPTH: usize = 2000;
-
-/// The answer depends on this condition, which the world has not decided.
-pub struct Fork(pub Id);
-
-pub struct Query<'w> {
-    pub world: &'w World,
-    pub runs_calls: bool,
-    pub trace: Trace,
-}
-
-/// What a query passed on its way.
-#[derive(Clone, Default)]
-pub struct Trace {
-    /// The calls that handed the value to wrappers.
-    pub passed_at: Vec<Place>,
-    /// The functions that it came out of.
-    pub functions: Vec<FunctionId>,
-    /// The receivers of those that are methods, where nothing is known of them.
-    pub unknown_receivers: Vec<Id>,
-    /// The last unknown struct that a field was read from, with its type and the field.
-    pub holder: Option<(Id, Qualified, Name)>,
-}
-
-impl<'w> Query<'w> {
-    pub fn new(world: &'w World) -> Self {
-        Self { world, runs_calls: true, trace: Trace::default() }
-    }
-}
-
-impl Machine<'_> {
-    /// Takes a step of recursion, unless the scan has gone too deep or too long.
-    pub fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.fuel = self.fuel.checked_sub(1).filter(|_| self.depth < MAX_DEPTH).unwrap_or(0);
-        self.depth += 1;
-        let outcome = (self.fuel > 0).then(|| step(self));
-        self.depth -= 1;
-        outcome
-    }
-
+impl Evaluator<'_> {
     /// A constant, a record, a text operation, or the unknown where the way ends.
     pub fn resolve(&mut self, mut id: Id, query: &mut Query<'_>) -> Result<Id, Fork> {
         loop {
-            match self.deeper(|machine| machine.step(id, query)).transpose()? {
+            match self.deeper(|eval| eval.step(id, query)).transpose()? {
                 Some(next) if next != id => id = next,
                 _ => return Ok(id),
             }
         }
     }
 
-    fn step(&mut self, id: Id, query: &mut Query<'_>) -> Result<Id, Fork> {
+    pub fn step(&mut self, id: Id, query: &mut Query<'_>) -> Result<Id, Fork> {
+        if let Some(&(_, taken)) = query.world.bound.iter().find(|(unknown, _)| *unknown == id) {
+            return Ok(taken);
+        }
         Ok(match &*self.values.get(id) {
             Value::Noted(value, note) => {
                 query.trace.passed_at.extend(note.passed_at);
@@ -75,7 +40,15 @@ impl Machine<'_> {
             Value::Field(base, name) => self.read_field(*base, name, query)?,
             Value::Call(call) => self.run_call(id, call, query)?,
             Value::Op(op @ (Op::Index | Op::Element | Op::Key), operands) => {
-                self.pick(*op, operands, query)?.unwrap_or(id)
+                let element = self.pick(*op, operands, query)?;
+                query.trace.picked = element.map(|_| id);
+                element.unwrap_or(id)
+            }
+            Value::Op(Op::Condition, operands) => {
+                self.condition_in_log(operands, query)?.unwrap_or(id)
+            }
+            Value::External(constant) => {
+                self.external_text(constant).map_or(id, |text| self.values.text(&text))
             }
             _ => id,
         })
@@ -83,19 +56,23 @@ impl Machine<'_> {
 
     fn read_field(&mut self, base: Id, name: &Name, query: &mut Query<'_>) -> Result<Id, Fork> {
         let passed = query.trace.passed_at.len();
+        let outer_pick = query.trace.picked.take();
         let holder = self.resolve(base, query)?;
-        let holder = query
-            .world
-            .bound
-            .iter()
-            .find(|(unknown, _)| *unknown == holder)
-            .map_or(holder, |(_, literal)| *literal);
+        let picked = std::mem::replace(&mut query.trace.picked, outer_pick);
         Ok(match &*self.values.get(holder) {
-            Value::Record(record) => self.record_field(record, name),
+            Value::Record(record) => {
+                let shared =
+                    picked.zip(record.of_type.clone()).filter(|_| self.program.is_assigned(name));
+                query.trace.shared_holder = shared
+                    .map(|(element, of_type)| (element, of_type, name.clone()))
+                    .or(query.trace.shared_holder.take());
+                self.record_field(record, name)
+            }
             Value::Zero | Value::Never => holder,
             _ => {
                 // Only the struct was passed on, so the field's unknown value belongs where it is read.
-                query.trace.passed_at.truncate(passed);
+                let handed = query.trace.passed_at.split_off(passed);
+                query.trace.holder_passed_at.extend(handed);
                 let owner =
                     self.type_of(base).and_then(|of_type| self.program.field(&of_type, name));
                 if let Some((owner, _)) = owner {
@@ -106,15 +83,15 @@ impl Machine<'_> {
         })
     }
 
-    fn record_field(&mut self, record: &Record, name: &Name) -> Id {
+    pub fn record_field(&mut self, record: &Record, name: &Name) -> Id {
         let listed = |name: &str| {
             record.fields.iter().find(|(field, _)| field == name).map(|(_, value)| *value)
         };
-        let embedding = || {
-            let (owner, _) = self.program.field(record.of_type.as_ref()?, name)?;
-            listed(&owner.name).filter(|_| record.of_type.as_ref() != Some(&owner))
-        };
-        match (listed(name), embedding().or(record.base)) {
+        let embedding = || listed(&self.program.embedded_with(record.of_type.as_ref()?, name)?);
+        // Containers are left out of types, so a field of an `Option` is one of what it holds.
+        let content =
+            listed("0").filter(|_| matches!(record.variant.as_deref(), Some("Some" | "Ok")));
+        match (listed(name), embedding().or(record.base).or(content)) {
             (Some(value), _) => value,
             (None, Some(base)) => self.values.field(base, name),
             (None, None) => ZERO,
@@ -131,7 +108,7 @@ impl Machine<'_> {
         let is_worth_running = query.runs_calls
             || (is_simple_test && call.targets.len() == 1)
             || function.kind == FunctionKind::Constant
-            || call.targets.iter().any(|target| self.results.contains_key(&(id, target.function)))
+            || call.targets.iter().any(|target| self.outcomes.contains_key(&(id, target.function)))
             || inputs.any(|&input| self.is_fixed(input, query.world));
         if !is_worth_running {
             return Ok(id);
@@ -140,7 +117,12 @@ impl Machine<'_> {
         let mut subject = call.callee;
         if let Some(receiver) = first.receiver {
             let is_generated = self.program.file(first.function).is_generated;
-            subject = self.resolve_receiver(receiver, is_generated || targets.len() > 1, query)?;
+            let is_enum = self
+                .program
+                .owner(first.function)
+                .is_some_and(|owner| self.program.is_enum(&owner));
+            let must_be_known = is_generated || targets.len() > 1 || (is_enum && query.runs_calls);
+            subject = self.resolve_receiver(receiver, must_be_known, query)?;
             match &*self.values.get(subject) {
                 Value::Record(Record { of_type: Some(actual), .. }) if targets.len() > 1 => {
                     let own =
@@ -164,7 +146,7 @@ impl Machine<'_> {
             return Ok(id);
         };
         query.trace.functions.push(target.function);
-        Ok(self.result(id, call, target))
+        Ok(self.outcome(id, call, target).result)
     }
 
     fn resolve_receiver(
@@ -182,10 +164,33 @@ impl Machine<'_> {
             *self.values.get(resolved),
             Value::Record(_) | Value::Text(_) | Value::Symbol(_)
         ) {
-            query.trace = before;
+            let after = std::mem::replace(&mut query.trace, before);
+            query.trace.receivers_holder = after.holder.or(query.trace.receivers_holder.take());
+            query
+                .trace
+                .holder_passed_at
+                .extend(after.passed_at.into_iter().chain(after.holder_passed_at));
             query.trace.unknown_receivers.push(resolved);
         }
         Ok(resolved)
+    }
+
+    /// What has a role in a library's struct: of several fields, the first that is set.
+    pub fn role_in(&mut self, holder: Id, layout: &Layout, role: Role) -> Option<Id> {
+        let ways = layout.fields.iter().filter(|(own, _)| *own == role);
+        let fields: Vec<_> = ways.map(|(_, way)| self.values.field_at(holder, way)).collect();
+        fields.into_iter().rev().reduce(|later, field| {
+            let is_unset = self.values.op(Op::Equal, [field, ZERO]);
+            self.values.select(is_unset, later, field)
+        })
+    }
+
+    /// The text of a constant whose source is not scanned.
+    pub fn external_text(&self, constant: &Qualified) -> Option<Name> {
+        self.libraries
+            .constant(constant)
+            .map(Name::from)
+            .or_else(|| self.program.dependencies.text_of(constant))
     }
 
     fn is_fixed(&mut self, id: Id, world: &World) -> bool {
@@ -218,7 +223,7 @@ impl Machine<'_> {
         if known.is_empty() && unknown == [self.values.bare(collection)] {
             return Ok(None);
         }
-        let numbered = |machine: &mut Self, index| machine.values.add(Value::Symbol(number(index)));
+        let numbered = |eval: &mut Self, index| eval.values.add(Value::Symbol(number(index)));
         let keys: Vec<_> = known
             .iter()
             .enumerate()
@@ -233,7 +238,10 @@ impl Machine<'_> {
             (Some(index), _) => known[index].1,
             (None, Some(&rest)) => self.values.op(op, [rest, chooser]),
             (None, None) if op == Op::Index && known.iter().all(|(key, _)| key.is_some()) => ZERO,
-            (None, None) if op == Op::Index && self.is_fixed(chooser, query.world) => {
+            // What was never seen to be added may be added where the scan does not look.
+            (None, None)
+                if known.is_empty() || (op == Op::Index && self.is_fixed(chooser, query.world)) =>
+            {
                 return Ok(None);
             }
             (None, None) => NEVER,
@@ -250,6 +258,16 @@ impl Machine<'_> {
             &mut Vec::new(),
         );
         known
+    }
+
+    /// The values of a list, if they are the same on every way here.
+    pub fn exact_items(&mut self, list: Id, world: &World) -> Option<Vec<Id>> {
+        let list = self.resolve(list, &mut Query::new(world)).ok()?;
+        if let Value::Op(Op::List, items) = &*self.values.get(list) {
+            Some(items.clone())
+        } else {
+            None
+        }
     }
 
     /// Every entry that a collection can have, whichever branches added them, and its unknown parts.
@@ -274,7 +292,7 @@ impl Machine<'_> {
                 Value::Op(Op::Map, pairs) => {
                     known.extend(pairs.chunks_exact(2).map(|pair| (Some(pair[0]), pair[1])));
                 }
-                _ => match self.deeper(|machine| machine.step(id, query)) {
+                _ => match self.deeper(|eval| eval.step(id, query)) {
                     Some(Ok(next)) if next != id => pending.push(next),
                     _ => unknown.push(id),
                 },

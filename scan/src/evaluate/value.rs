@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use evcat_core::model::Case;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -24,9 +25,12 @@ pub enum Value {
     Never,
     Text(Name),
     Symbol(Name),
+    Caser(Case),
     /// The number tells one from another.
     Unknown(usize),
     Parameter(FunctionId, Slot),
+    /// The status conditions as a function's caller left them.
+    CallersConditions(FunctionId),
     External(Qualified),
     Type(Qualified),
     Function(FunctionId),
@@ -68,6 +72,8 @@ pub struct Call {
     pub is_spread: bool,
     /// The functions whose results needed this one, to end recursion.
     pub within: Vec<FunctionId>,
+    /// The status conditions before it.
+    pub conditions: Id,
     /// Tells two calls with the same arguments apart.
     pub serial: usize,
 }
@@ -94,11 +100,6 @@ impl Default for Values {
 }
 
 impl Values {
-    /// Keeps only the values that have constants for their ids.
-    pub fn clear(&mut self) {
-        self.0.truncate(NEVER.0 + 1);
-    }
-
     pub fn get(&self, id: Id) -> Rc<Value> {
         Rc::clone(&self.0[id.0])
     }
@@ -121,6 +122,17 @@ impl Values {
 
     pub fn field(&mut self, base: Id, name: &str) -> Id {
         self.add(Value::Field(base, name.into()))
+    }
+
+    /// A field that may be several deep, such as `Source.Component`.
+    pub fn field_at(&mut self, base: Id, way: &str) -> Id {
+        way.split('.').fold(base, |holder, name| self.field(holder, name))
+    }
+
+    pub fn recased(&mut self, text: Id, case: Option<Case>) -> Id {
+        let Some(case) = case else { return text };
+        let caser = self.add(Value::Caser(case));
+        self.op(Op::Recase, [caser, text])
     }
 
     pub fn op(&mut self, op: Op, operands: impl Into<Vec<Id>>) -> Id {
@@ -152,6 +164,12 @@ impl Values {
             (TRUE, only) | (only, TRUE) => only,
             _ => self.op(Op::And, [first, second]),
         }
+    }
+
+    pub fn or(&mut self, first: Id, second: Id) -> Id {
+        let (first, second) = (self.not(first), self.not(second));
+        let neither = self.and(first, second);
+        self.not(neither)
     }
 
     pub fn select(&mut self, condition: Id, then: Id, otherwise: Id) -> Id {

@@ -4,17 +4,17 @@ use evcat_core::ident;
 use evcat_core::model::{ParamType, Template};
 use heck::ToSnakeCase;
 
-use super::machine::Machine;
+use super::evaluator::Evaluator;
 use super::text::Piece;
 use super::value::{Id, Value};
-use crate::Message;
 use crate::ir::Op;
+use crate::report::Message;
 
 /// Methods that only present their receiver, which therefore names the result.
 const PRESENTERS: &str = "Error Format Round String Truncate UTC display join map to_string unwrap_or_default collect iter";
 const MAX_DEPTH: usize = 12;
 
-impl Machine<'_> {
+impl Evaluator<'_> {
     pub fn message(&self, pieces: &[Piece]) -> Message {
         let holes = || {
             pieces
@@ -69,6 +69,7 @@ impl Machine<'_> {
                 .for_each(|(_, name, _)| template.push_param(name));
         }
         Message {
+            is_known: true,
             template,
             params: params.into_iter().map(|(_, name, value_type)| (name, value_type)).collect(),
         }

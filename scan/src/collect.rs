@@ -1,0 +1,146 @@
+//! From verdicts to a report.
+
+use std::collections::HashMap;
+
+use evcat_core::model::EventType;
+
+use crate::declared::declaration_for;
+use crate::evaluate::World;
+use crate::judge::{self, Facets, Verdict, Wording};
+use crate::origins::Origins;
+use crate::program::{FunctionId, Place};
+use crate::report::{Function, Location, Message, Report, Site, Unresolved};
+use crate::solve::{Callers, is_switched_off};
+
+pub struct Collector<'c, 'p> {
+    origins: &'c mut Origins<'p>,
+    report: &'c mut Report,
+    callers: Callers,
+    /// Each function's index in the report, if the callers are traced.
+    indexes: Option<HashMap<FunctionId, usize>>,
+}
+
+impl<'c, 'p> Collector<'c, 'p> {
+    pub fn new(origins: &'c mut Origins<'p>, report: &'c mut Report, traces_callers: bool) -> Self {
+        let indexes = traces_callers.then(|| origins.eval.program.functions().zip(0..).collect());
+        Self { origins, report, callers: Callers::default(), indexes }
+    }
+
+    /// `root` is the function whose run found the verdict.
+    pub fn add(&mut self, root: FunctionId, verdict: Verdict) {
+        let emission = match &verdict {
+            Verdict::Event(event) => &event.emission,
+            Verdict::Unresolved(site) => &site.emission,
+            Verdict::Open(_) | Verdict::Carried(_) => return,
+        };
+        if !self.callers.reach(root, self.origins)
+            || is_switched_off(root, emission.guards[0], &mut self.callers, self.origins)
+        {
+            return;
+        }
+        match verdict {
+            Verdict::Event(event) => {
+                let facets = Facets::of(&event.emission, &event.world, self.origins);
+                let through = self.traced(root, &event.through);
+                let site = self.site(
+                    event.place,
+                    (event.reason, Some(event.event_type)),
+                    event.wording,
+                    facets,
+                );
+                self.report.sites.push(Site { through, ..site });
+            }
+            Verdict::Unresolved(site) => self.add_unresolved(root, site),
+            Verdict::Open(_) | Verdict::Carried(_) => {}
+        }
+    }
+
+    fn add_unresolved(&mut self, root: FunctionId, site: judge::Unresolved) {
+        let judge::Unresolved { place, why, reason, event_type, mut wordings, emission, .. } = site;
+        let (location, function) = self.locate(place);
+        let listed = Unresolved { location, function, why, reason, event_type };
+        let Some(declaration) = declaration_for(&listed) else {
+            return self.report.unresolved.push(listed);
+        };
+        self.report.declarations.push(declaration.mark);
+        let facets = Facets::of(&emission, &World::default(), self.origins);
+        let through =
+            self.traced(root, &emission.chain.iter().map(|call| call.function).collect::<Vec<_>>());
+        // With several of each, it is not known which message goes with which reason.
+        if wordings.is_empty() || (wordings.len() > 1 && declaration.events.len() > 1) {
+            wordings = vec![Wording { message: Message::unknown(), fault: None }];
+        }
+        for (event, mut wording) in declaration
+            .events
+            .iter()
+            .flat_map(|event| wordings.iter().map(move |wording| (event, wording.clone())))
+        {
+            wording.message.is_known = false;
+            let site = self.site(place, event.clone(), wording, facets.clone());
+            self.report.sites.push(Site { through: through.clone(), ..site });
+        }
+    }
+
+    fn site(
+        &self,
+        place: Place,
+        (reason, event_type): (String, Option<EventType>),
+        wording: Wording,
+        facets: Facets,
+    ) -> Site {
+        let ((location, function), Facets { controllers, kinds, action }) =
+            (self.locate(place), facets);
+        let (message, format_fault) = (wording.message, wording.fault);
+        let path = self.origins.eval.program.file(place.function).path.clone();
+        Site {
+            location,
+            function,
+            reason,
+            event_type,
+            message,
+            controllers,
+            kinds,
+            action,
+            format_fault,
+            path,
+            through: Vec::new(),
+        }
+    }
+
+    fn locate(&self, place: Place) -> (Location, String) {
+        let program = self.origins.eval.program;
+        let function = program.function(program.outermost(place.function)).name.to_string();
+        (Location::new(&program.file(place.function).source, place.position), function)
+    }
+
+    fn traced(&mut self, root: FunctionId, through: &[FunctionId]) -> Vec<usize> {
+        let Some(indexes) = &self.indexes else { return Vec::new() };
+        self.callers.trace(root, self.origins);
+        let program = self.origins.eval.program;
+        through
+            .iter()
+            .chain([&root])
+            .map(|&function| indexes[&program.outermost(function)])
+            .collect()
+    }
+
+    pub fn finish(self) {
+        let program = self.origins.eval.program;
+        if let Some(indexes) = &self.indexes {
+            let function = |id| Function {
+                name: program.function(id).name.to_string(),
+                path: program.file(id).path.clone(),
+                callers: self
+                    .callers
+                    .known
+                    .get(&id)
+                    .into_iter()
+                    .flatten()
+                    .map(|caller| indexes[caller])
+                    .collect(),
+            };
+            self.report.functions = program.functions().map(function).collect();
+        }
+        self.report.tidy();
+    }
+}

@@ -1,0 +1,65 @@
+//! One consistent way for conditions to turn out. A reason and a type are only ever paired within one.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::value::Id;
+use crate::ir::Name;
+use crate::program::{FunctionId, Place, Qualified};
+
+#[derive(Clone, Default)]
+pub struct World {
+    pub(super) decided: FxHashMap<Id, bool>,
+    /// What each value is known to equal, or not to equal.
+    pub(super) facts: FxHashMap<Id, Vec<(Id, bool)>>,
+    /// Tests of unknown values against constants, which are to be tried for what they show of them.
+    pub tested: Vec<Id>,
+    /// Unknown values, each with what it is taken to be.
+    pub bound: Vec<(Id, Id)>,
+    /// Conditions share their parts, so working each out anew would take exponential time.
+    pub(super) worked_out: RefCell<FxHashMap<Id, Option<bool>>>,
+}
+
+impl World {
+    /// How much it has decided about a value.
+    pub fn facts_about(&self, id: Id) -> usize {
+        self.facts.get(&id).map_or(0, Vec::len)
+    }
+}
+
+/// The answer depends on this condition, which the world has not decided.
+pub struct Fork(pub Id);
+
+pub struct Query<'w> {
+    pub world: &'w World,
+    pub runs_calls: bool,
+    pub trace: Trace,
+}
+
+/// What a query passed on its way.
+#[derive(Clone, Default)]
+pub struct Trace {
+    /// The calls that handed the value to wrappers.
+    pub passed_at: Vec<Place>,
+    /// Those that handed on only an unknown struct that holds it.
+    pub holder_passed_at: Vec<Place>,
+    /// The functions that it came out of.
+    pub functions: Vec<FunctionId>,
+    /// The receivers of those that are methods, where nothing is known of them.
+    pub unknown_receivers: Vec<Id>,
+    /// The last unknown struct that a field was read from, with its type and the field.
+    pub holder: Option<(Id, Qualified, Name)>,
+    /// The same for the last of those receivers.
+    pub receivers_holder: Option<(Id, Qualified, Name)>,
+    /// The same for a known struct from a collection, where other code may have changed it.
+    pub shared_holder: Option<(Id, Qualified, Name)>,
+    /// The last element that was taken from a collection.
+    pub(super) picked: Option<Id>,
+}
+
+impl<'w> Query<'w> {
+    pub fn new(world: &'w World) -> Self {
+        Self { world, runs_calls: true, trace: Trace::default() }
+    }
+}

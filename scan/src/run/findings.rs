@@ -1,0 +1,114 @@
+//! What a run is told, and what it turns up.
+
+use evcat_core::source::Text;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::evaluate::value::{Id, Target, ZERO};
+use crate::ir::Name;
+use crate::program::{FunctionId, Place, Qualified};
+
+/// What earlier runs have found out.
+#[derive(Default)]
+pub struct Knowledge {
+    /// Functions whose events depend on their arguments. A call runs them in place.
+    pub wrappers: FxHashSet<FunctionId>,
+    /// Fields that hold a recorder's method, each with the method's name.
+    pub recorder_fields: FxHashMap<Name, Name>,
+    pub carriers: Vec<Carrier>,
+}
+
+/// What running one function turned up.
+#[derive(Default)]
+pub struct Facts {
+    pub emissions: Vec<Emission>,
+    pub inlined: Vec<FunctionId>,
+    /// The project's wrappers that a call matched.
+    pub matched: Vec<Text>,
+    /// What it calls, and how.
+    pub calls: Vec<CallSite>,
+    /// The functions that it names, whether or not it calls them.
+    pub callees: Vec<FunctionId>,
+    /// Those that it takes as a value, so that they may be called anywhere.
+    pub escaped: Vec<FunctionId>,
+    pub stores: Vec<Store>,
+    /// What it puts into global variables.
+    pub globals: Vec<(Qualified, Id)>,
+    /// The entries that it adds to the log of status conditions.
+    pub conditions: Vec<Id>,
+}
+
+pub struct CallSite {
+    pub target: Target,
+    pub arguments: Vec<Id>,
+    pub is_spread: bool,
+    /// What must hold for it to be made.
+    pub guard: Id,
+}
+
+/// A value that is put into a struct's field.
+pub struct Store {
+    pub of_type: Option<Qualified>,
+    pub field: Name,
+    pub value: Id,
+    /// Whether the struct existed before.
+    pub is_assignment: bool,
+}
+
+/// A call that records an event, or may.
+#[derive(Clone)]
+pub struct Emission {
+    pub reason: Id,
+    pub event_type: Id,
+    /// `None` if the library words it.
+    pub message: Option<Id>,
+    pub action: Id,
+    pub object: Id,
+    /// A recorder, or its name.
+    pub controller: Id,
+    /// Whether the receiver is known to be a recorder. If not, a valid type has to show that it is.
+    pub is_certain: bool,
+    /// Why it cannot be followed at all.
+    pub problem: Option<String>,
+    pub guards: [Id; 2],
+    /// The calls from the outermost function down to the recorder.
+    pub chain: Vec<Place>,
+    pub bound: Vec<(Id, Id)>,
+    pub carrier: Option<usize>,
+}
+
+impl Emission {
+    /// One of which nothing is known yet.
+    pub fn at(chain: Vec<Place>, guards: [Id; 2]) -> Self {
+        Self {
+            reason: ZERO,
+            event_type: ZERO,
+            message: None,
+            action: ZERO,
+            object: ZERO,
+            controller: ZERO,
+            is_certain: true,
+            problem: None,
+            guards,
+            chain,
+            bound: Vec::new(),
+            carrier: None,
+        }
+    }
+
+    /// The call of the recorder.
+    pub fn sink(&self) -> Place {
+        self.chain[self.chain.len() - 1]
+    }
+}
+
+/// A struct whose field is read as a reason where nothing shows which value of it that is.
+/// Every place that sets the field then counts as emitting.
+#[derive(Clone)]
+pub struct Carrier {
+    pub of_type: Qualified,
+    pub field: Name,
+    pub holder: Id,
+    pub emission: Emission,
+    /// Whether it is known how the struct was made, so that only later changes count.
+    pub is_made_already: bool,
+}

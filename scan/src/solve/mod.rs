@@ -1,0 +1,12 @@
+//! Solves for callers.
+//!
+//! It starts at the functions that call a recorder. Where an event depends on a parameter, the function
+//! is a wrapper, and its callers are run with it in place. That repeats until no new wrapper turns up.
+
+mod callers;
+mod options;
+mod wrappers;
+
+pub use callers::Callers;
+pub use options::is_switched_off;
+pub use wrappers::solve;
