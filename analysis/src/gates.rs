@@ -50,7 +50,7 @@ pub fn check(
         checked.findings.append(survey.findings(None)?);
         checked.source_files = survey.report.files;
         checked.unresolved_sites = survey.report.unresolved.len();
-        checked.unread_files = survey.report.skipped.len();
+        checked.unread_files = survey.report.skipped.len() + survey.report.left_out.len();
         checked.unscanned_catalogs = survey.unscanned().count();
     }
     checked.findings.append(plan.drift(mend));

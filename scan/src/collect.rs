@@ -10,7 +10,7 @@ use crate::judge::{self, Facets, Verdict, Wording};
 use crate::origins::Origins;
 use crate::program::{FunctionId, Place};
 use crate::report::{Function, Location, Message, Report, Site, Unresolved};
-use crate::solve::{Callers, is_switched_off};
+use crate::solve::{Callers, ways_to};
 
 pub struct Collector<'c, 'p> {
     origins: &'c mut Origins<'p>,
@@ -33,14 +33,16 @@ impl<'c, 'p> Collector<'c, 'p> {
             Verdict::Unresolved(site) => &site.emission,
             Verdict::Open(_) | Verdict::Carried(_) => return,
         };
-        if !self.callers.reach(root, self.origins)
-            || is_switched_off(root, emission.guards[0], &mut self.callers, self.origins)
-        {
+        if !self.callers.reach(root, self.origins) {
+            return;
+        }
+        let ways = ways_to(root, emission.guards[0], &mut self.callers, self.origins);
+        if ways.is_empty() {
             return;
         }
         match verdict {
             Verdict::Event(event) => {
-                let facets = Facets::of(&event.emission, &event.world, self.origins);
+                let facets = Facets::of(&event.emission, &event.world, &ways, self.origins);
                 let through = self.traced(root, &event.through);
                 let site = self.site(
                     event.place,
@@ -50,12 +52,12 @@ impl<'c, 'p> Collector<'c, 'p> {
                 );
                 self.report.sites.push(Site { through, ..site });
             }
-            Verdict::Unresolved(site) => self.add_unresolved(root, site),
+            Verdict::Unresolved(site) => self.add_unresolved(root, site, &ways),
             Verdict::Open(_) | Verdict::Carried(_) => {}
         }
     }
 
-    fn add_unresolved(&mut self, root: FunctionId, site: judge::Unresolved) {
+    fn add_unresolved(&mut self, root: FunctionId, site: judge::Unresolved, ways: &[World]) {
         let judge::Unresolved { place, why, reason, event_type, mut wordings, emission, .. } = site;
         let (location, function) = self.locate(place);
         let listed = Unresolved { location, function, why, reason, event_type };
@@ -63,7 +65,7 @@ impl<'c, 'p> Collector<'c, 'p> {
             return self.report.unresolved.push(listed);
         };
         self.report.declarations.push(declaration.mark);
-        let facets = Facets::of(&emission, &World::default(), self.origins);
+        let facets = Facets::of(&emission, &World::default(), ways, self.origins);
         let through =
             self.traced(root, &emission.chain.iter().map(|call| call.function).collect::<Vec<_>>());
         // With several of each, it is not known which message goes with which reason.

@@ -176,8 +176,7 @@ impl<'p> Origins<'p> {
             }
         }
         let program = self.eval.program;
-        let owner = self.eval.type_of(base).and_then(|own| program.field(&own, name));
-        if let Some((owner, _)) = owner {
+        if let Some(owner) = self.eval.owner_of_field(base, name) {
             let makers = if is_each_known { &[] } else { program.makers_of(&owner) };
             for &function in makers.iter().chain(program.assigners_of(name)) {
                 let facts = self.facts(function);

@@ -133,8 +133,10 @@ impl Report {
             |site: &Unresolved| (site.location.file.clone(), site.location.line, site.why.clone());
         self.unresolved.sort_by_cached_key(key);
         self.unresolved.dedup_by_key(|site| key(site));
-        self.skipped.sort_by(|a, b| a.location.file.cmp(&b.location.file));
-        self.skipped.dedup_by(|a, b| (&a.location.file, &a.why) == (&b.location.file, &b.why));
+        for files in [&mut self.skipped, &mut self.left_out] {
+            files.sort_by(|a, b| a.location.file.cmp(&b.location.file));
+            files.dedup_by(|a, b| (&a.location.file, &a.why) == (&b.location.file, &b.why));
+        }
     }
 
     /// Adds the lists of another scan. Its functions are left behind, and the result is not tidy.

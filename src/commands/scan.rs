@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -8,7 +9,7 @@ use evcat_core::model::{EventType, distinct};
 use evcat_core::project::{Choice, Project, Request};
 use evcat_core::text::{counted, one_line};
 use evcat_core::{Error, paths};
-use evcat_scan::{OnProgress, Report};
+use evcat_scan::{OnProgress, Report, Site};
 
 use crate::flags::Reporting;
 use crate::report::{self, Format, Outcome};
@@ -91,14 +92,24 @@ impl Scan {
 fn table(report: &Report) -> String {
     let mut sites: Vec<_> = report.sites.iter().collect();
     sites.sort_by_key(|site| (&site.reason, site.event_type));
-    let entry = |sites: &[&evcat_scan::Site]| {
+    let entry = |sites: &[&Site]| {
         let places = sites.iter().map(|site| {
             let (place, message) = (&site.location, one_line(&site.message.template.to_string()));
             format!("  {place} in {}: {message}\n", site.function)
         });
         let event_type = sites[0].event_type.map_or("type unknown", EventType::as_str);
         let title = format!("{} ({event_type})", one_line(&sites[0].reason));
-        format!("{title}\n{}\n", places.collect::<String>())
+        let facet = |word, of: fn(&Site) -> &BTreeSet<String>| {
+            let names: BTreeSet<_> =
+                sites.iter().flat_map(|site| of(site)).map(|name| one_line(name)).collect();
+            if names.is_empty() {
+                String::new()
+            } else {
+                format!(" {word} {}", Vec::from_iter(names).join(", "))
+            }
+        };
+        let (by, on) = (facet("by", |site| &site.controllers), facet("on", |site| &site.kinds));
+        format!("{title}{by}{on}\n{}\n", places.collect::<String>())
     };
     sites
         .chunk_by(|a, b| (&a.reason, a.event_type) == (&b.reason, b.event_type))

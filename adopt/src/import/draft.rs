@@ -63,7 +63,10 @@ pub struct Variant {
     pub trigger: Option<String>,
     pub message: Option<Message>,
     pub example: Option<String>,
+    pub controllers: Vec<String>,
     pub kinds: Vec<String>,
+    /// Each that its sites have.
+    pub actions: BTreeSet<String>,
     pub sources: Vec<Source>,
 }
 
@@ -163,7 +166,9 @@ impl Variant {
             trigger: None,
             message: None,
             example: None,
+            controllers: Vec::new(),
             kinds: Vec::new(),
+            actions: BTreeSet::new(),
             sources: Vec::new(),
         }
     }

@@ -71,12 +71,12 @@ pub fn fill_gaps(draft: &mut Draft, inputs: &Inputs<'_>, diagnostics: &mut Diagn
         value
     };
     let stated = inputs.controller.map(str::to_owned).or(draft.controller.take());
+    let stated = stated.or_else(|| scanned_controller(draft));
     let controller = stated.unwrap_or_else(|| {
-        guess(
-            "controller",
-            [&CONTROLLER_IN_CODE, &CONTROLLER_ON_PAGE],
-            format!("{subject}-controller"),
-        )
+        let scanned =
+            draft.events().flat_map(|event| &event.variants).find_map(|v| v.controllers.first());
+        let fallback = scanned.cloned().unwrap_or_else(|| format!("{subject}-controller"));
+        guess("controller", [&CONTROLLER_IN_CODE, &CONTROLLER_ON_PAGE], fallback)
     });
     if let Some(kind) = inputs.kind {
         draft.kinds = vec![kind.to_owned()];
@@ -90,6 +90,13 @@ pub fn fill_gaps(draft: &mut Draft, inputs: &Inputs<'_>, diagnostics: &mut Diagn
         .unwrap_or(subject.to_owned());
     draft.controller = Some(controller);
     guess_types(draft, diagnostics);
+}
+
+/// It is no guess if the scan knows who emits each event.
+fn scanned_controller(draft: &Draft) -> Option<String> {
+    let firsts =
+        draft.events().flat_map(|event| &event.variants).map(|variant| variant.controllers.first());
+    firsts.collect::<Option<Vec<_>>>()?.into_iter().next().cloned()
 }
 
 fn guess_types(draft: &mut Draft, diagnostics: &mut Diagnostics) {

@@ -74,7 +74,7 @@ pub fn import(inputs: &Inputs<'_>) -> Imported {
         page::read(page, &mut draft, &mut diagnostics);
     }
     if let Some((report, roots)) = inputs.source {
-        let groups = source::groups(report, roots, inputs.kind.is_none());
+        let groups = source::groups(report, roots, inputs);
         if inputs.pages.is_empty() {
             draft.groups = groups;
         } else {

@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::draft::{Event, Group, Source, Variant};
 use super::guess;
+use super::inputs::Inputs;
 
 /// Names of files that say less than their folder's.
 const PLAIN_NAMES: &[&str] = &[
@@ -26,7 +27,7 @@ const PLAIN_NAMES: &[&str] = &[
     "sync",
 ];
 
-pub fn groups(report: &Report, roots: &[PathBuf], guesses_kinds: bool) -> Vec<Group> {
+pub fn groups(report: &Report, roots: &[PathBuf], stated: &Inputs<'_>) -> Vec<Group> {
     let (mut events, mut kinds_by_file) = (IndexMap::new(), HashMap::new());
     let (mut variant_numbers, mut known_sources) = (HashMap::new(), HashSet::new());
     for site in report.sites.iter().filter(|site| site.reason.chars().all(is_printable)) {
@@ -46,16 +47,33 @@ pub fn groups(report: &Report, roots: &[PathBuf], guesses_kinds: bool) -> Vec<Gr
             let (function, file) = (Some(site.function.clone()), Some(paths::with_slashes(&file)));
             variant.sources.push(Source { function, file });
         }
-        let guess_kind = || guesses_kinds.then(|| guess::kind_near(site, report)).flatten();
-        let kind = kinds_by_file.entry(&site.path).or_insert_with(guess_kind).clone();
-        let is_new = |kind: &String| !variant.kinds.contains(kind);
-        variant.kinds.extend(kind.filter(is_new));
+        variant.actions.extend(site.action.clone());
+        if stated.controller.is_none() {
+            add_new(&mut variant.controllers, &site.controllers);
+        }
+        if stated.kind.is_none() {
+            add_new(&mut variant.kinds, &site.kinds);
+            if site.kinds.is_empty() {
+                let near = kinds_by_file
+                    .entry(&site.path)
+                    .or_insert_with(|| guess::kind_near(site, report));
+                add_new(&mut variant.kinds, &*near);
+            }
+        }
     }
     let mut groups = IndexMap::<_, Vec<_>>::new();
     for (group, event) in events.into_values() {
         groups.entry(group).or_default().push(event);
     }
     groups.into_iter().map(|(name, events)| Group { name, events, ..Group::default() }).collect()
+}
+
+fn add_new<'a>(known: &mut Vec<String>, more: impl IntoIterator<Item = &'a String>) {
+    for name in more {
+        if !known.contains(name) {
+            known.push(name.clone());
+        }
+    }
 }
 
 /// The way to `file` from the root that holds it, or else from the nearest folder above a root.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use evcat_core::diagnostic::Code;
-use evcat_core::model::{ParamType, TODO};
+use evcat_core::model::{DEFAULT_ACTION, ParamType, TODO};
 use evcat_core::text::is_printable;
 use evcat_core::yaml::Yaml;
 
@@ -49,7 +49,7 @@ pub fn catalog(draft: &Draft) -> String {
         .with("silent", Yaml::text_map(&draft.silent))
         .with("never", Yaml::text_map(never));
     let sections: [(_, Vec<_>); 3] = [
-        ("groups", draft.groups.iter().map(|each| group(each, &draft.kinds)).collect()),
+        ("groups", draft.groups.iter().map(|each| group(each, draft)).collect()),
         ("queries", draft.queries.iter().map(query).collect()),
         ("alerts", draft.alerts.iter().map(alert).collect()),
     ];
@@ -66,7 +66,9 @@ pub fn catalog(draft: &Draft) -> String {
 /// What the levels above have already said.
 #[derive(Clone, Copy, Default)]
 struct Inherited<'a> {
+    controllers: &'a [String],
     kinds: &'a [String],
+    action: Option<&'a String>,
     sources: &'a [Source],
 }
 
@@ -77,6 +79,16 @@ impl<'a> Inherited<'a> {
         fields: Fields,
         variants: impl Iterator<Item = &'a Variant> + Clone,
     ) -> Fields {
+        let controllers = common(variants.clone().map(|variant| &variant.controllers[..]));
+        let controllers =
+            controllers.filter(|names| !names.is_empty() && *names != self.controllers);
+        let only_action = |variant: &'a Variant| common(variant.actions.iter());
+        let action = common(variants.clone().map(only_action)).flatten();
+        let action =
+            action.filter(|action| *action != self.action.map_or(DEFAULT_ACTION, String::as_str));
+        (self.controllers, self.action) =
+            (controllers.unwrap_or(self.controllers), action.or(self.action));
+        let fields = fields.with("controller", controllers.map(one_or_list)).text("action", action);
         let kinds = common(variants.clone().map(|variant| &variant.kinds[..]));
         let kinds = kinds.filter(|kinds| !kinds.is_empty() && *kinds != self.kinds);
         let sources = common(variants.map(|variant| &variant.sources[..]));
@@ -90,8 +102,10 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
     values.next().filter(|first| values.all(|other| other == *first))
 }
 
-fn group(group: &Group, kinds: &[String]) -> Yaml {
-    let mut inherited = Inherited { kinds: &kinds[..kinds.len().min(1)], sources: &[] };
+fn group(group: &Group, draft: &Draft) -> Yaml {
+    let kinds = &draft.kinds[..draft.kinds.len().min(1)];
+    let mut inherited =
+        Inherited { controllers: draft.controller.as_slice(), kinds, ..Inherited::default() };
     let fields = Fields::default()
         .with("name", Yaml::text(&group.name))
         .with("description", paragraphs(&group.description));

@@ -8,6 +8,7 @@ use evcat_core::model::{Catalog, Event, EventType, Variant};
 use evcat_scan::Site;
 
 use super::comparison::Comparison;
+use super::facets;
 use super::messages::{Fitting, has_type};
 
 /// `catalogs` together describe the code. Only those that are `judged` get findings of their own.
@@ -25,12 +26,35 @@ pub fn compare(comparison: &mut Comparison<'_>, catalogs: &[&Catalog], judged: &
         for &site in listed.iter().flat_map(|(.., fitting)| &fitting.misfits) {
             *rejections.entry(ptr::from_ref(site)).or_default() += 1;
         }
+        let mut described = HashMap::<_, Vec<_>>::new();
+        for (catalog, event, fitting) in listed {
+            for (site, numbers) in &fitting.fits {
+                let variants = numbers.iter().map(|&number| (*catalog, &event.variants[number]));
+                described.entry(ptr::from_ref(*site)).or_default().extend(variants);
+            }
+        }
         let is_another_catalogs = |site: &Site| rejections[&ptr::from_ref(site)] < listed.len();
         for (catalog, event, fitting) in listed {
             if judged.iter().any(|each| ptr::eq(*each, *catalog)) {
                 compare_event(comparison, catalog, event, fitting, is_another_catalogs);
+                for (site, numbers) in &fitting.fits {
+                    let own = (*catalog, &event.variants[numbers[0]]);
+                    facets::compare(comparison, site, own, &described[&ptr::from_ref(*site)]);
+                }
+                report_format_faults(comparison, catalog, event);
             }
         }
+    }
+}
+
+fn report_format_faults(comparison: &mut Comparison<'_>, catalog: &Catalog, event: &Event) {
+    for site in comparison.sites_of(&event.reason).to_vec() {
+        let Some(fault) = &site.format_fault else { continue };
+        let identity = (catalog, &*site.reason, &*site.message.template.shape());
+        comparison
+            .report(Code::FormatMismatch, &site.location.span, fault.clone(), identity)
+            .under(event.allowed_throughout(Code::FormatMismatch))
+            .help("give each verb one value, in a call that formats");
     }
 }
 
@@ -116,7 +140,13 @@ fn report_difference(
 ) {
     let Site { reason, message, location, .. } = site;
     if let Some(nearest) = intended.message.as_ref().filter(|_| has_type(site, intended)) {
-        let problem = format!("the catalog lacks this message of `{reason}`: {}", message.template);
+        let problem = if message.is_free() {
+            format!(
+                "the message of `{reason}` is a bare value here, but has fixed text in the catalog"
+            )
+        } else {
+            format!("the catalog lacks this message of `{reason}`: {}", message.template)
+        };
         let identity = (catalog, &**reason, &*message.template.shape());
         comparison
             .report(Code::WrongMessage, &location.span, problem, identity)

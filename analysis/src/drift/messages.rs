@@ -1,6 +1,7 @@
 //! Which of an event's variants each site emits, or was meant to.
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use evcat_core::diagnostic::Lookalikes;
 use evcat_core::model::{Event, MessageIndex, Segment, Template, Variant};
@@ -14,6 +15,8 @@ pub struct Fitting<'a> {
     variants: &'a [Variant],
     /// By variant.
     pub is_emitted: Vec<bool>,
+    /// The sites that variants describe, each with those variants.
+    pub fits: Vec<(&'a Site, Rc<[usize]>)>,
     /// The sites that no variant describes.
     pub misfits: Vec<&'a Site>,
 }
@@ -23,27 +26,31 @@ impl<'a> Fitting<'a> {
         let variants = &event.variants[..];
         let index = MessageIndex::new(variants.iter().map(|variant| &variant.template));
         let (mut is_emitted, mut misfits) = (vec![false; variants.len()], Vec::new());
-        let mut verdicts = HashMap::new();
+        let (mut verdicts, mut fits) = (HashMap::<_, Rc<[usize]>>::new(), Vec::new());
         for &site in sites {
             let text = site.message.template.render(|_| VALUE.to_owned());
-            let fits_any =
-                *verdicts.entry((site.event_type, text)).or_insert_with_key(|(_, text)| {
-                    let mut fitting = if site.message.is_free() {
-                        (0..variants.len()).collect()
-                    } else {
-                        index.candidates(text)
-                    };
-                    fitting.retain(|&number| {
-                        has_type(site, &variants[number]) && has_wording(site, &variants[number])
-                    });
-                    for &number in &fitting {
-                        is_emitted[number] = true;
-                    }
-                    !fitting.is_empty()
+            let key = (site.event_type, site.message.is_known, text);
+            let fitting = verdicts.entry(key).or_insert_with_key(|(.., text)| {
+                let mut fitting = if site.message.is_free() {
+                    (0..variants.len()).collect()
+                } else {
+                    index.candidates(text)
+                };
+                fitting.retain(|&number| {
+                    has_type(site, &variants[number]) && has_wording(site, &variants[number])
                 });
-            misfits.extend((!fits_any).then_some(site));
+                for &number in &fitting {
+                    is_emitted[number] = true;
+                }
+                fitting.into()
+            });
+            if fitting.is_empty() {
+                misfits.push(site);
+            } else {
+                fits.push((site, Rc::clone(fitting)));
+            }
         }
-        Self { variants, is_emitted, misfits }
+        Self { variants, is_emitted, fits, misfits }
     }
 
     /// For each misfit, the variant that it most likely was. One that nothing else emits comes first,
@@ -86,9 +93,10 @@ pub fn has_type(site: &Site, variant: &Variant) -> bool {
 
 /// Names of parameters do not count.
 fn has_wording(site: &Site, variant: &Variant) -> bool {
-    variant.message.is_none()
-        || site.message.is_free()
-        || is_instance(&site.message.template, &variant.template)
+    if site.message.is_free() {
+        return !site.message.is_known || variant.template.fixed_len() == 0;
+    }
+    variant.message.is_none() || is_instance(&site.message.template, &variant.template)
 }
 
 /// The code may know more of a parameter than the catalog, as with a constant, or with

@@ -3,6 +3,7 @@
 mod alerts;
 mod comparison;
 mod events;
+mod facets;
 mod messages;
 mod sources;
 mod survey;

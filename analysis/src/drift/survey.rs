@@ -141,6 +141,7 @@ impl<'a> Survey<'a> {
         let mut found = self.differences.clone();
         self.report.note_skipped(&mut found);
         self.report.note_unresolved(&mut found);
+        self.note_idle_wrappers(&mut found);
         for catalog in self.unscanned() {
             found
                 .report(
@@ -157,6 +158,20 @@ impl<'a> Survey<'a> {
         found.append(excuses.applied_to(idle));
         found.sort();
         Ok(found)
+    }
+
+    fn note_idle_wrappers(&self, found: &mut Diagnostics) {
+        let scan = &self.project.settings.scan;
+        // It may be there for a controller that was not scanned.
+        if self.report.files == 0 || (1..scan.roots.len()).contains(&self.judged.len()) {
+            return;
+        }
+        let names = scan.wrappers.functions.iter().map(|wrapper| &wrapper.name);
+        for name in names.filter(|name| !self.report.matched_wrappers.contains(*name)) {
+            found
+                .report(Code::IdleWrapper, name, format!("no call matches the wrapper `{name}`"))
+                .help("compare its name and its `arguments` with a call, or remove it");
+        }
     }
 
     fn idle_excuses(&self, excuses: &mut Excuses<'_>) -> Diagnostics {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostics};
-use crate::model::{Constants, Layout, Role, Wrapper, Wrappers};
+use crate::model::{Constants, Layout, Returns, Role, Wrapper, Wrappers};
 use crate::read::decode::{Decode, Decoder, Located, report_missing};
 use crate::read::values::{entries, items};
 use crate::read::wrapper as written;
@@ -26,6 +26,9 @@ pub fn wrappers(written: &[Located<written::Wrapper>], diagnostics: &mut Diagnos
         if functions.is_empty() && structs.is_empty() && packages.is_empty() {
             report_missing("function", "a wrapper", &entry.span, diagnostics);
         }
+        if let Some(key) = missing_companion(entry) {
+            report_missing(key, "this wrapper", &entry.span, diagnostics);
+        }
         all.functions
             .extend(functions.iter().filter_map(|name| function(name, entry, diagnostics)));
         let mut fields = Vec::new();
@@ -43,6 +46,28 @@ pub fn wrappers(written: &[Located<written::Wrapper>], diagnostics: &mut Diagnos
         }));
     }
     all
+}
+
+/// A key without which another would do nothing.
+fn missing_companion(entry: &written::Wrapper) -> Option<&'static str> {
+    let (key, is_given) = match entry.returns {
+        _ if entry.structure.is_some() => ("fields", entry.fields.is_some()),
+        _ if entry.package.is_some() => {
+            ("constants", entry.constants.is_some() || entry.stored_types.is_some())
+        }
+        Some(Returns::Caser) => ("case", entry.case.is_some()),
+        Some(Returns::Template) => ("values", entry.values.is_some()),
+        Some(
+            Returns::Event
+            | Returns::NewCondition
+            | Returns::Condition
+            | Returns::ConditionReason
+            | Returns::ConditionMessage
+            | Returns::ConditionHolds,
+        ) => ("event", entry.event.is_some()),
+        _ => return None,
+    };
+    (!is_given).then_some(key)
 }
 
 fn function(

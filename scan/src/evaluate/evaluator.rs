@@ -1,6 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::value::{Call, Id, Target, Values};
+use crate::ir::Name;
 use crate::libraries::Libraries;
 use crate::program::{FunctionId, Program, Qualified};
 
@@ -14,6 +15,7 @@ pub struct Evaluator<'p> {
     /// Of each call that was needed, for each of its targets.
     pub(super) outcomes: FxHashMap<(Id, FunctionId), Outcome>,
     pub(super) types: FxHashMap<Id, Option<Qualified>>,
+    pub(super) field_owners: FxHashMap<(Qualified, Name), Option<Qualified>>,
     /// The steps that are left. No input can make the scan hang.
     pub fuel: usize,
     depth: usize,
@@ -48,8 +50,19 @@ pub struct State {
 
 impl<'p> Evaluator<'p> {
     pub fn new(program: &'p Program, libraries: &'p Libraries<'p>, run_call: RunCall) -> Self {
-        let (values, captures, outcomes, types) = Default::default();
-        Self { program, libraries, values, captures, outcomes, types, fuel: 0, depth: 0, run_call }
+        let (values, captures, outcomes, types, field_owners) = Default::default();
+        Self {
+            program,
+            libraries,
+            values,
+            captures,
+            outcomes,
+            types,
+            field_owners,
+            fuel: 0,
+            depth: 0,
+            run_call,
+        }
     }
 
     /// Takes a step of recursion, unless the scan has gone too deep or too long.

@@ -27,6 +27,8 @@ impl Evaluator<'_> {
         Ok(match &*self.values.get(id) {
             Value::Noted(value, note) => {
                 query.trace.passed_at.extend(note.passed_at);
+                query.trace.passed_named_type |=
+                    note.of_type.as_ref().is_some_and(Qualified::is_of_a_go_module);
                 *value
             }
             Value::Select(condition, then, otherwise) => {
@@ -37,7 +39,12 @@ impl Evaluator<'_> {
                     None => return Err(self.fork_for(*condition, query.world)),
                 }
             }
-            Value::Field(base, name) => self.read_field(*base, name, query)?,
+            Value::Field(base, name) => {
+                let value = self.read_field(*base, name, query)?;
+                query.trace.passed_named_type =
+                    value == ZERO && self.type_of(id).is_some_and(|own| own.is_of_a_go_module());
+                value
+            }
             Value::Call(call) => self.run_call(id, call, query)?,
             Value::Op(op @ (Op::Index | Op::Element | Op::Key), operands) => {
                 let element = self.pick(*op, operands, query)?;
@@ -73,9 +80,7 @@ impl Evaluator<'_> {
                 // Only the struct was passed on, so the field's unknown value belongs where it is read.
                 let handed = query.trace.passed_at.split_off(passed);
                 query.trace.holder_passed_at.extend(handed);
-                let owner =
-                    self.type_of(base).and_then(|of_type| self.program.field(&of_type, name));
-                if let Some((owner, _)) = owner {
+                if let Some(owner) = self.owner_of_field(base, name) {
                     query.trace.holder = Some((holder, owner, name.clone()));
                 }
                 self.values.field(holder, name)
@@ -194,8 +199,7 @@ impl Evaluator<'_> {
     }
 
     fn is_fixed(&mut self, id: Id, world: &World) -> bool {
-        let resolved = self.resolve(id, &mut Query { runs_calls: false, ..Query::new(world) });
-        resolved.is_ok_and(|value| {
+        self.peek(id, world).is_ok_and(|value| {
             self.is_constant(value) && !matches!(*self.values.get(value), Value::External(_))
         })
     }

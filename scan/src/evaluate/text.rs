@@ -4,7 +4,7 @@ use evcat_core::model::Case;
 
 use super::evaluator::Evaluator;
 use super::printf::{self, Directive};
-use super::value::{Id, Record, Value};
+use super::value::{Id, Record, Value, ZERO};
 use super::world::{Fork, Query, World};
 use crate::ir::Op;
 
@@ -118,6 +118,24 @@ impl Evaluator<'_> {
         Ok(pieces.unwrap_or(hole))
     }
 
+    /// In a reason, the zero of a named Go type is none of its constants: what sets it was not followed.
+    fn part(
+        &mut self,
+        written: Id,
+        reading: Reading,
+        query: &mut Query<'_>,
+    ) -> Result<Vec<Piece>, Fork> {
+        let outer = std::mem::take(&mut query.trace.passed_named_type);
+        let pieces = self.text(written, reading, query)?;
+        let is_named = std::mem::replace(&mut query.trace.passed_named_type, outer);
+        let is_unset = reading == Reading::Exact && is_named && pieces.is_empty();
+        Ok(if is_unset {
+            vec![Piece::Hole(Hole { written, resolved: ZERO, is_number: false })]
+        } else {
+            pieces
+        })
+    }
+
     fn pieces(
         &mut self,
         id: Id,
@@ -139,7 +157,7 @@ impl Evaluator<'_> {
                 }
             }
             Value::Op(Op::Concat, parts) => {
-                let parts = parts.iter().map(|&part| self.text(part, reading, query));
+                let parts = parts.iter().map(|&part| self.part(part, reading, query));
                 parts.collect::<Result<Vec<_>, _>>()?.concat()
             }
             Value::Op(Op::Printf, operands) => {
@@ -165,7 +183,7 @@ impl Evaluator<'_> {
             Value::Op(Op::Recase, operands) => {
                 let caser = self.resolve(operands[0], query)?;
                 let Value::Caser(case) = *self.values.get(caser) else { return Ok(None) };
-                let inner = self.text(operands[1], reading, query)?;
+                let inner = self.part(operands[1], reading, query)?;
                 let hole = || inner.iter().find(|piece| !matches!(piece, Piece::Text(_))).cloned();
                 match fixed(&inner) {
                     Some(value) => text(&recased(&value, case)),
@@ -185,7 +203,7 @@ impl Evaluator<'_> {
         query: &mut Query<'_>,
     ) -> Result<Vec<Piece>, Fork> {
         if reading == Reading::Exact {
-            return self.text(written, reading, query);
+            return self.part(written, reading, query);
         }
         let pieces = self.text(
             written,

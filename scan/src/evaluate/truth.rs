@@ -52,7 +52,7 @@ impl Evaluator<'_> {
                 _ => world.facts.entry(resolved).or_default().push((TRUE, holds)),
             }
         }
-        world.worked_out.get_mut().clear();
+        world.forget_answers();
     }
 
     fn is_consistent(&mut self, world: &World) -> bool {
@@ -69,12 +69,7 @@ impl Evaluator<'_> {
         if let Some(&decided) = world.decided.get(&condition) {
             return Some(decided);
         }
-        if let Some(&known) = world.worked_out.borrow().get(&condition) {
-            return known;
-        }
-        let outcome = self.work_out(condition, world);
-        world.worked_out.borrow_mut().insert(condition, outcome);
-        outcome
+        world.worked_out.get_or(condition, || self.work_out(condition, world))
     }
 
     fn work_out(&mut self, condition: Id, world: &World) -> Option<bool> {
@@ -188,8 +183,10 @@ impl Evaluator<'_> {
     }
 
     /// Resolves without running calls, unless a constant goes into them.
-    fn peek(&mut self, id: Id, world: &World) -> Result<Id, Fork> {
-        self.resolve(id, &mut Query { runs_calls: false, ..Query::new(world) })
+    pub(super) fn peek(&mut self, id: Id, world: &World) -> Result<Id, Fork> {
+        world
+            .peeked
+            .get_or(id, || self.resolve(id, &mut Query { runs_calls: false, ..Query::new(world) }))
     }
 
     /// The comparisons with a constant that `condition` is made of.

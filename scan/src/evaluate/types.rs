@@ -58,6 +58,13 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The type that declares a field of `holder`.
+    pub fn owner_of_field(&mut self, holder: Id, name: &Name) -> Option<Qualified> {
+        let (of_type, program) = (self.type_of(holder)?, self.program);
+        let owner = self.field_owners.entry((of_type, name.clone()));
+        owner.or_insert_with_key(|(of_type, name)| Some(program.field(of_type, name)?.0)).clone()
+    }
+
     pub fn declared_type(&self, id: Id) -> Option<Qualified> {
         if let Value::Noted(_, note) = &*self.values.get(id) { note.of_type.clone() } else { None }
     }

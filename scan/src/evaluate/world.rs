@@ -18,10 +18,42 @@ pub struct World {
     /// Unknown values, each with what it is taken to be.
     pub bound: Vec<(Id, Id)>,
     /// Conditions share their parts, so working each out anew would take exponential time.
-    pub(super) worked_out: RefCell<FxHashMap<Id, Option<bool>>>,
+    pub(super) worked_out: Memo<Option<bool>>,
+    /// So do values.
+    pub(super) peeked: Memo<Result<Id, Fork>>,
+}
+
+/// Answers that hold only in the world as it stands, so a copy starts without them.
+pub(super) struct Memo<T>(RefCell<FxHashMap<Id, T>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<T> Clone for Memo<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<T: Copy> Memo<T> {
+    pub fn get_or(&self, id: Id, work_out: impl FnOnce() -> T) -> T {
+        let known = self.0.borrow().get(&id).copied();
+        known.unwrap_or_else(|| {
+            let answer = work_out();
+            self.0.borrow_mut().insert(id, answer);
+            answer
+        })
+    }
 }
 
 impl World {
+    pub(super) fn forget_answers(&mut self) {
+        (self.worked_out, self.peeked) = Default::default();
+    }
+
     /// How much it has decided about a value.
     pub fn facts_about(&self, id: Id) -> usize {
         self.facts.get(&id).map_or(0, Vec::len)
@@ -29,6 +61,7 @@ impl World {
 }
 
 /// The answer depends on this condition, which the world has not decided.
+#[derive(Clone, Copy)]
 pub struct Fork(pub Id);
 
 pub struct Query<'w> {
@@ -54,6 +87,8 @@ pub struct Trace {
     pub receivers_holder: Option<(Id, Qualified, Name)>,
     /// The same for a known struct from a collection, where other code may have changed it.
     pub shared_holder: Option<(Id, Qualified, Name)>,
+    /// Whether the value had a Go type that some package declares.
+    pub(super) passed_named_type: bool,
     /// The last element that was taken from a collection.
     pub(super) picked: Option<Id>,
 }

@@ -24,7 +24,28 @@ pub struct Facets {
 }
 
 impl Facets {
-    pub fn of(emission: &Emission, world: &World, origins: &mut Origins<'_>) -> Self {
+    /// Over each of the ways on which callers get to it.
+    pub fn of(
+        emission: &Emission,
+        world: &World,
+        ways: &[World],
+        origins: &mut Origins<'_>,
+    ) -> Self {
+        let on_way = |way: &World| {
+            let mut world = world.clone();
+            world.bound.extend(&way.bound);
+            Self::within(emission, &world, origins)
+        };
+        let joined = ways.iter().map(on_way).reduce(|mut all, mut more| {
+            all.controllers.append(&mut more.controllers);
+            all.kinds.append(&mut more.kinds);
+            all.action.take_if(|action| Some(&*action) != more.action.as_ref());
+            all
+        });
+        joined.unwrap_or_default()
+    }
+
+    fn within(emission: &Emission, world: &World, origins: &mut Origins<'_>) -> Self {
         let mut finder = Finder { origins, world, depth: 0 };
         let controllers = finder.refuelled().texts(emission.controller);
         let mut kinds = finder.refuelled().kinds(emission.object);
@@ -175,7 +196,16 @@ fn stated_kind(eval: &mut Evaluator<'_>, id: Id) -> Option<String> {
         }
         _ => eval.type_of(id),
     };
-    kind_of(eval, &of_type?, 0)
+    of_type.map_or_else(|| versioned_kind(eval, id), |own| kind_of(eval, &own, 0))
+}
+
+/// A parameter of a type such as `v1::Widget`, which a macro declares.
+fn versioned_kind(eval: &Evaluator<'_>, id: Id) -> Option<String> {
+    let Value::Parameter(function, slot) = *eval.values.get(id) else { return None };
+    let [.., version, kind] = &eval.program.variable(function, slot).type_path[..] else {
+        return None;
+    };
+    is_api_package(version).then(|| kind.to_string())
 }
 
 fn kind_of(eval: &Evaluator<'_>, of_type: &Qualified, depth: usize) -> Option<String> {

@@ -364,6 +364,14 @@ fn parameter_behind(eval: &mut Evaluator<'_>, mut id: Id, is_near: bool) -> Opti
                 return None;
             }
             Value::Noted(inner, _) | Value::Field(inner, _) => *inner,
+            Value::Call(call)
+                if matches!(
+                    *eval.values.get(eval.values.bare(call.callee)),
+                    Value::Parameter(..)
+                ) =>
+            {
+                call.callee
+            }
             Value::Op(Op::Element | Op::Index | Op::Key | Op::Debug | Op::Condition, operands) => {
                 operands[0]
             }

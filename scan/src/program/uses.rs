@@ -121,3 +121,10 @@ pub fn is_api_package(scope: &str) -> bool {
     let last = scope.rsplit(['/', ':']).next().unwrap_or_default();
     last.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric))
 }
+
+impl Qualified {
+    /// Built-in types have no scope, and Rust's paths have no dots or slashes.
+    pub fn is_of_a_go_module(&self) -> bool {
+        self.scope.contains(['.', '/']) && !self.name.is_empty()
+    }
+}

@@ -5,8 +5,8 @@ use super::runner::Runner;
 use crate::evaluate::value::{Id, Record, Target, Value, ZERO};
 use crate::ir::{self, Expr, Language, Slot};
 
-/// How many calls deep a change is looked for.
-const MAX_DEPTH: usize = 3;
+/// How many calls deep a change is followed. Below that, the struct is unknown.
+const MAX_DEPTH: usize = 8;
 
 impl<'p> Runner<'_, 'p> {
     /// Runs a callee that may set fields of a struct with known text, and says whether it did.
@@ -19,10 +19,7 @@ impl<'p> Runner<'_, 'p> {
     ) -> bool {
         let (function, within) =
             (self.eval.program.function(target.function), &caller.context.within);
-        if within.len() >= MAX_DEPTH
-            || within.contains(&target.function)
-            || target.captured.is_some()
-        {
+        if within.contains(&target.function) || target.captured.is_some() {
             return false;
         }
         let passed =
@@ -38,6 +35,12 @@ impl<'p> Runner<'_, 'p> {
             lent.filter(|&(slot, _)| self.holds_text(caller.state.locals[slot], 0)).collect();
         if lent.is_empty() || !self.eval.program.may_set_fields(target.function) {
             return false;
+        }
+        if within.len() >= MAX_DEPTH {
+            for (slot, _) in lent {
+                caller.state.locals[slot] = self.unknown_in(caller.function, slot);
+            }
+            return true;
         }
         let within = [&within[..], &[target.function]].concat();
         let mut frame = self.enter(

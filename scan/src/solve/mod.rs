@@ -8,5 +8,5 @@ mod options;
 mod wrappers;
 
 pub use callers::Callers;
-pub use options::is_switched_off;
+pub use options::ways_to;
 pub use wrappers::solve;

@@ -13,30 +13,40 @@ use crate::program::FunctionId;
 const MAX_CALLS: usize = 200;
 const FUEL: usize = 200_000;
 
-/// Whether nothing under the roots gets to `guard` in `function`. In doubt, something does.
-pub fn is_switched_off(
+/// The ways on which code under the roots gets to `guard` in `function`, each with the arguments passed on it.
+/// In doubt, it does. Where no caller is ruled out, one way stands for all.
+pub fn ways_to(
     function: FunctionId,
     guard: Id,
     callers: &mut Callers,
     origins: &mut Origins<'_>,
-) -> bool {
+) -> Vec<World> {
     origins.eval.fuel = FUEL;
     let tests = option_tests(&origins.eval, guard);
-    !Search { callers, origins, calls_left: MAX_CALLS }.reaches(function, &tests, &World::default())
+    let mut search =
+        Search { callers, origins, calls_left: MAX_CALLS, ways: Vec::new(), has_ruled_out: false };
+    search.climb(function, &tests, World::default());
+    if search.has_ruled_out || search.ways.is_empty() {
+        search.ways
+    } else {
+        vec![World::default()]
+    }
 }
 
 struct Search<'s, 'p> {
     callers: &'s mut Callers,
     origins: &'s mut Origins<'p>,
     calls_left: usize,
+    ways: Vec<World>,
+    has_ruled_out: bool,
 }
 
 impl Search<'_, '_> {
     /// `world` binds the parameters of the functions below to what their callers pass.
-    fn reaches(&mut self, function: FunctionId, tests: &[Id], world: &World) -> bool {
+    fn climb(&mut self, function: FunctionId, tests: &[Id], world: World) {
         let is_in_roots = self.origins.eval.program.file(function).is_in_roots;
-        if is_in_roots && !self.depend_on(tests, function, world) {
-            return true;
+        if is_in_roots && !self.depend_on(tests, function, &world) {
+            return self.ways.push(world);
         }
         let calls = self.origins.calls_to(function);
         let callers = self.callers.direct(function, self.origins).to_vec();
@@ -44,27 +54,33 @@ impl Search<'_, '_> {
             calls.iter().any(|&(own, _)| own == caller)
                 && !self.origins.facts(caller).escaped.contains(&function)
         });
-        if calls.is_empty() || !is_only_called || calls.len() > self.calls_left {
-            return self.callers.reach(function, self.origins);
+        // A function that leads to itself would stand for its own arguments.
+        let values = &self.origins.eval.values;
+        let is_own = |(known, _): &(Id, Id)| matches!(*values.get(*known), Value::Parameter(owner, _) if owner == function);
+        let is_circle = callers.contains(&function) || world.bound.iter().any(is_own);
+        if calls.is_empty() || !is_only_called || is_circle || calls.len() > self.calls_left {
+            let is_reached = self.callers.reach(function, self.origins);
+            self.has_ruled_out |= !is_reached;
+            return self.ways.extend(is_reached.then_some(world));
         }
         self.calls_left -= calls.len();
-        calls.iter().any(|&(caller, index)| {
+        for &(caller, index) in calls.iter() {
             let facts = self.origins.facts(caller);
             let (call, mut world) = (&facts.calls[index], world.clone());
             for (slot, argument) in self.origins.passed(call) {
-                let parameter = self.origins.eval.values.add(Value::Parameter(function, slot));
-                // A function that calls itself would stand for its own arguments.
-                if world.bound.iter().any(|(known, _)| *known == parameter) || caller == function {
-                    return self.callers.reach(caller, self.origins) && caller != function;
-                }
-                world.bound.push((parameter, argument));
+                world.bound.push((
+                    self.origins.eval.values.add(Value::Parameter(function, slot)),
+                    argument,
+                ));
             }
             let eval = &mut self.origins.eval;
-            let is_possible =
-                tests.is_empty() || eval.is_possible(tests, world.clone()) || eval.fuel == 0;
-            let further = option_tests(eval, call.guard);
-            is_possible && self.reaches(caller, &[tests, &further].concat(), &world)
-        })
+            if tests.is_empty() || eval.is_possible(tests, world.clone()) || eval.fuel == 0 {
+                let further = option_tests(eval, call.guard);
+                self.climb(caller, &[tests, &further].concat(), world);
+            } else {
+                self.has_ruled_out = true;
+            }
+        }
     }
 
     fn depend_on(&self, tests: &[Id], function: FunctionId, world: &World) -> bool {

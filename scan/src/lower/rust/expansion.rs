@@ -7,8 +7,9 @@ use syn::Macro;
 use super::attributes;
 use crate::ir::{Included, Name};
 
-/// A rule whose matcher is `$name:kind` between commas. The last may repeat.
+/// A rule whose matcher is `$name:kind` between commas, after any words. The last may repeat.
 pub struct Rule {
+    words: Vec<String>,
     names: Vec<String>,
     repeats: bool,
     body: TokenStream,
@@ -40,8 +41,11 @@ impl Rule {
     }
 
     fn new(matcher: TokenStream, body: TokenStream) -> Option<Self> {
-        let mut rule = Self { names: Vec::new(), repeats: false, body };
-        for part in between_commas(matcher) {
+        let is_word = |token: &TokenTree| !is_sign(token, '$');
+        let words =
+            matcher.clone().into_iter().take_while(is_word).map(|word| word.to_string()).collect();
+        let mut rule = Self { words, names: Vec::new(), repeats: false, body };
+        for part in between_commas(matcher.into_iter().skip_while(is_word).collect()) {
             match &part[..] {
                 [sign, TokenTree::Ident(name), ..] if is_sign(sign, '$') => {
                     rule.names.push(name.to_string());
@@ -59,6 +63,11 @@ impl Rule {
 
     /// The body as a block that stands at `place`, if the arguments fit.
     pub fn expand(&self, arguments: TokenStream, place: Span) -> Option<TokenStream> {
+        let mut arguments = arguments.into_iter();
+        for word in &self.words {
+            arguments.next().filter(|given| given.to_string() == *word)?;
+        }
+        let arguments: TokenStream = arguments.collect();
         let mut values: Vec<TokenStream> =
             between_commas(arguments.clone()).into_iter().map(FromIterator::from_iter).collect();
         if self.repeats {

@@ -267,6 +267,9 @@ impl Rust {
             ([.., "Arc" | "Box" | "Rc" | "Mutex" | "RwLock", "new" | "clone" | "pin"], 1) => {
                 arguments.remove(0)
             }
+            ([.., "LazyLock" | "LazyCell" | "Lazy", "new"], 1) => {
+                arguments.remove(0).call(arguments, position)
+            }
             ([.., "Display", "fmt"], 2) => {
                 self.append(arguments.remove(1), arguments.remove(0), position)
             }

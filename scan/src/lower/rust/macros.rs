@@ -13,6 +13,8 @@ use crate::lower::Lowering;
 
 /// How deep macros are expanded inside each other.
 const MAX_EXPANSIONS: usize = 4;
+/// Stands for the crate of a macro that the program does not define.
+const MACROS: &str = "macro";
 
 fn arguments(tokens: TokenStream) -> Option<Vec<Syntax>> {
     let list = Punctuated::<Syntax, Token![,]>::parse_terminated.parse2(tokens).ok()?;
@@ -37,23 +39,29 @@ impl Rust {
             return self.loose_tokens(call.tokens.clone());
         };
         match (&*called, &arguments[..]) {
-            ("format" | "format_args" | "anyhow" | "eyre", [format, values @ ..]) => {
+            ("format" | "format_args" | "formatcp" | "anyhow" | "eyre", [format, values @ ..]) => {
                 self.format(format, values)
             }
             ("write" | "writeln", [buffer, format, values @ ..]) => {
                 let (buffer, text) = (self.expression(buffer), self.format(format, values));
                 self.append(buffer, text, Position::default())
             }
-            ("concat", _) => Expr::Op(Op::Concat, self.expressions(&arguments)),
+            ("concat" | "concatcp", _) => Expr::Op(Op::Concat, self.expressions(&arguments)),
+            ("stringify", [word]) => identifier(word).map_or(Expr::UNKNOWN, Expr::Text),
             ("vec", _) => Expr::Op(Op::List, self.expressions(&arguments)),
             ("panic" | "todo" | "unimplemented" | "unreachable" | "bail", _) => {
                 self.builder.return_value(Expr::Never)
             }
             // `key = value` names a field of a log line, and assigns nothing.
-            _ => Expr::Opaque(self.expressions(arguments.iter().map(|argument| match argument {
-                Syntax::Assign(named) => &*named.right,
-                other => other,
-            }))),
+            _ => {
+                let values = self.expressions(arguments.iter().map(|argument| match argument {
+                    Syntax::Assign(named) => &*named.right,
+                    other => other,
+                }));
+                // As a call of what is not here, it is listed if it is handed a recorder.
+                let callee = Expr::Global(vec![MACROS.into(), format!("{called}!").into()]);
+                callee.call(values, position(call.bang_token.span))
+            }
         }
     }
 

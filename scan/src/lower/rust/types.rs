@@ -12,6 +12,7 @@ const CONTAINERS: &[&str] = &[
     "Box",
     "Cow",
     "DeserializeGuard",
+    "Lazy",
     "LazyLock",
     "Mutex",
     "OnceLock",
