@@ -12,7 +12,9 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub struct Catalog {
     version: u32,
-    pub controller: Option<String>,
+    controller: Option<String>,
+    #[serde(default)]
+    controllers: Vec<String>,
     pub events: Vec<Event>,
 }
 
@@ -24,10 +26,29 @@ pub struct Event {
 
 #[derive(Deserialize)]
 pub struct Variant {
-    pub controller: String,
+    controller: String,
+    #[serde(default)]
+    controllers: Vec<String>,
     #[serde(rename = "type")]
     pub event_type: EventType,
     pub kinds: Vec<String>,
+}
+
+impl Catalog {
+    pub fn controllers(&self) -> &[String] {
+        if self.controllers.is_empty() { self.controller.as_slice() } else { &self.controllers }
+    }
+}
+
+impl Variant {
+    /// The JSON has the list only where there are several.
+    pub fn controllers(&self) -> &[String] {
+        if self.controllers.is_empty() {
+            std::slice::from_ref(&self.controller)
+        } else {
+            &self.controllers
+        }
+    }
 }
 
 pub fn load(files: &[PathBuf]) -> Result<Vec<Catalog>, Error> {
@@ -60,7 +81,8 @@ fn from_json(text: &str) -> Result<Catalog, String> {
 
 fn from_model(catalog: &model::Catalog) -> Catalog {
     let variant = |variant: &model::Variant| Variant {
-        controller: variant.controller.to_string(),
+        controller: variant.controller().to_string(),
+        controllers: variant.controllers.iter().map(ToString::to_string).collect(),
         event_type: variant.event_type,
         kinds: variant.kinds.iter().map(ToString::to_string).collect(),
     };
@@ -70,7 +92,8 @@ fn from_model(catalog: &model::Catalog) -> Catalog {
     };
     Catalog {
         version: FORMAT_VERSION,
-        controller: Some(catalog.controller.to_string()),
+        controller: Some(catalog.controller().to_string()),
+        controllers: catalog.controllers.iter().map(ToString::to_string).collect(),
         events: catalog.events().map(event).collect(),
     }
 }

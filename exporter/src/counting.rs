@@ -35,12 +35,15 @@ impl Counters {
     pub fn new(catalogs: &[Catalog], max_series: usize, series_ttl: Duration) -> Self {
         let mut series = EventSeries::new(max_series, series_ttl);
         let mut reasons: HashMap<_, HashSet<_>> = HashMap::new();
-        for controller in catalogs.iter().filter_map(|catalog| catalog.controller.clone()) {
-            reasons.entry(controller).or_default();
+        for controller in catalogs.iter().flat_map(Catalog::controllers) {
+            reasons.entry(controller.clone()).or_default();
         }
         for event in catalogs.iter().flat_map(|catalog| &catalog.events) {
-            for variant in &event.variants {
-                let (controller, reason) = (&variant.controller, &event.reason);
+            let reason = &event.reason;
+            let reporters = event.variants.iter().flat_map(|variant| {
+                variant.controllers().iter().map(move |controller| (variant, controller))
+            });
+            for (variant, controller) in reporters {
                 reasons.entry(controller.clone()).or_default().insert(reason.clone());
                 for kind in &variant.kinds {
                     series.count(
@@ -117,6 +120,23 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn an_event_counts_under_the_listed_controller_that_reported_it() {
+        let variant =
+            json!({"controller": "a", "controllers": ["a", "b"], "type": "Normal", "kinds": ["K"]});
+        let catalog = json!({"version": 1, "events": [{"reason": "R", "variants": [variant]}]});
+        let catalog = serde_json::from_value(catalog).unwrap();
+        let counters = Counters::new(&[catalog], 10, Duration::from_mins(1));
+        let event = json!({"reportingComponent": "b", "reason": "R", "type": "Normal", "involvedObject": {"kind": "K"}});
+        counters.record(&serde_json::from_value(event).unwrap(), 2, Timestamp::now());
+        let text = counters.to_string();
+        for (name, count) in [("a", 0), ("b", 2)] {
+            let line =
+                format!(r#"="{name}",involved_object_kind="K",reason="R",type="Normal"}} {count}"#);
+            assert!(text.contains(&line), "no {line} in {text}");
+        }
+    }
 
     #[test]
     fn endless_unknown_reasons_are_all_counted_in_few_series() {

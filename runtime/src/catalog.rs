@@ -22,7 +22,7 @@ pub struct EventSpec {
     pub reason: &'static str,
     /// Whether it needs a person.
     pub event_type: EventType,
-    /// The reporting controller.
+    /// The reporting controller: the first, if the catalog lists several.
     pub controller: &'static str,
     /// What the controller was doing.
     pub action: &'static str,

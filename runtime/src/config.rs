@@ -18,6 +18,9 @@ pub enum EventApi {
 pub struct Config {
     /// Default: `events.k8s.io/v1`.
     pub api: EventApi,
+    /// The `reportingController` of every event, and its label in the metrics. Alerts see only
+    /// the names that the catalog lists. Default: the first that it lists for the event.
+    pub controller: Option<String>,
     /// The `reportingInstance`. Default: `$POD_NAME`, else `$HOSTNAME`, else the controller's name.
     pub instance: Option<String>,
     /// How many events are kept, waiting or remembered for repeats. Default: 10,000.
@@ -55,6 +58,7 @@ impl Default for Config {
         let mut names = ["POD_NAME", "HOSTNAME"].into_iter().flat_map(env::var);
         Self {
             api: EventApi::default(),
+            controller: None,
             instance: names.find(|name| !name.is_empty()),
             capacity: 10_000,
             coalesce_for: Duration::from_secs(3),
@@ -79,6 +83,7 @@ impl Config {
         self.capacity = self.capacity.max(1);
         self.concurrency = self.concurrency.max(1);
         self.requests_per_second = self.requests_per_second.max(1);
+        self.controller = self.controller.filter(|name| !name.is_empty());
         self.instance = self.instance.filter(|name| !name.is_empty());
         for duration in [&mut self.coalesce_for, &mut self.remember_for, &mut self.max_backoff] {
             *duration = (*duration).min(Duration::from_hours(24 * 365));

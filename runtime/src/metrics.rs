@@ -18,6 +18,7 @@ const MAX_LOGGED: usize = 1024;
 pub struct Metrics(Arc<Mutex<State>>);
 
 struct State {
+    controller: Option<String>,
     series: EventSeries,
     dropped: BTreeMap<(&'static str, EventType), u64>,
     wrong_kind: BTreeMap<(&'static str, String), u64>,
@@ -27,12 +28,14 @@ struct State {
 impl Metrics {
     pub(crate) fn new(specs: &[EventSpec], config: &Config) -> Self {
         let mut series = EventSeries::new(config.max_series, config.series_ttl);
+        let controller = config.controller.as_deref();
         for spec in specs {
-            spec.kinds.iter().for_each(|kind| series.count(labels(spec, kind), 0));
+            spec.kinds.iter().for_each(|kind| series.count(labels(spec, controller, kind), 0));
         }
         let types = [EventType::Normal, EventType::Warning];
         let dropped = Error::CAUSES.iter().flat_map(|cause| types.map(|each| ((*cause, each), 0)));
         let state = State {
+            controller: config.controller.clone(),
             series,
             dropped: dropped.collect(),
             wrong_kind: BTreeMap::new(),
@@ -42,10 +45,11 @@ impl Metrics {
     }
 
     pub(crate) fn emitted(&self, spec: &EventSpec, object: &Object, time: Timestamp) {
-        let labels = labels(spec, &object.kind);
         let mut state = lock(&self.0);
-        state.series.count(labels, 1);
-        state.series.stamp(labels, &object.namespace, &object.name, time);
+        let State { controller, series, .. } = &mut *state;
+        let labels = labels(spec, controller.as_deref(), &object.kind);
+        series.count(labels, 1);
+        series.stamp(labels, &object.namespace, &object.name, time);
         if spec.kinds.contains(&object.kind.as_str()) {
             return;
         }
@@ -89,9 +93,9 @@ impl Metrics {
     }
 }
 
-fn labels<'a>(spec: &EventSpec, kind: &'a str) -> Labels<'a> {
+fn labels<'a>(spec: &EventSpec, controller: Option<&'a str>, kind: &'a str) -> Labels<'a> {
     Labels {
-        controller: spec.controller,
+        controller: controller.unwrap_or(spec.controller),
         kind,
         reason: spec.reason,
         event_type: spec.event_type.as_str(),

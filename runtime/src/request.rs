@@ -127,7 +127,8 @@ fn tally(api: EventApi, write: &Write) -> Value {
 
 fn event(config: &Config, write: &Write) -> Value {
     let (object, spec) = (&write.key.topic.object, write.key.topic.spec);
-    let instance = config.instance.as_deref().unwrap_or(spec.controller);
+    let controller = config.controller.as_deref().unwrap_or(spec.controller);
+    let instance = config.instance.as_deref().unwrap_or(controller);
     let reference = json!({
         "apiVersion": object.api_version,
         "kind": object.kind,
@@ -148,15 +149,15 @@ fn event(config: &Config, write: &Write) -> Value {
             event["regarding"] = reference;
             event["note"] = (*write.message).into();
             event["eventTime"] = micros(write.first_time).into();
-            event["reportingController"] = spec.controller.into();
+            event["reportingController"] = controller.into();
         }
         EventApi::Core => {
             event["involvedObject"] = reference;
             event["message"] = (*write.message).into();
             event["firstTimestamp"] = format!("{:.0}", write.first_time).into();
             // Field selectors read one of these or the other.
-            event["reportingComponent"] = spec.controller.into();
-            event["source"] = json!({"component": spec.controller});
+            event["reportingComponent"] = controller.into();
+            event["source"] = json!({"component": controller});
         }
     }
     event

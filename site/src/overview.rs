@@ -70,7 +70,7 @@ fn card(catalog: &Catalog) -> serde_json::Value {
         event.variants.iter().any(|variant| variant.event_type == EventType::Warning)
     };
     json!({
-        "name": catalog.name, "title": catalog.title, "controller": catalog.controller,
+        "name": catalog.name, "title": catalog.title, "controllers": catalog.controllers,
         "reasons": catalog.events().count(), "warnings": catalog.events().filter(can_warn).count(), "alerts": catalog.alerts.len(),
     })
 }
@@ -127,7 +127,7 @@ pub fn lookup_data(catalogs: &[Catalog]) -> String {
             let hints = event
                 .variants
                 .iter()
-                .flat_map(|variant| variant.kinds.iter().chain([&variant.controller]));
+                .flat_map(|variant| variant.kinds.iter().chain(&variant.controllers));
             entries.push(json!({
                 "reason": event.reason, "title": catalog.title, "page": routes::reason(&catalog.name, &event.reason),
                 "hints": distinct(hints), "messages": event.variants.iter().map(fixed_parts).collect::<Vec<_>>(),

@@ -123,13 +123,14 @@ fn to_text(answer: &Answer<'_>) -> String {
 
 fn describe_variant(variant: &Variant, found: Option<&MessageMatch<'_>>, facts: &mut Facts) {
     let kinds: Vec<_> = variant.kinds.iter().map(ToString::to_string).collect();
+    let controllers: Vec<_> = variant.controllers.iter().map(ToString::to_string).collect();
     facts.add("variant", &variant.name);
     facts.add(
         "type",
         [format!(
             "{}, from {} about {}",
             variant.event_type,
-            variant.controller,
+            controllers.join(" or "),
             kinds.join(" or ")
         )],
     );

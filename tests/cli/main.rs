@@ -8,6 +8,7 @@ mod build_script;
 mod catalog;
 mod commands;
 mod compatibility;
+mod controllers;
 mod diagnostics;
 mod diff;
 mod drift;

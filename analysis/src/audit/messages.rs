@@ -46,7 +46,7 @@ impl<'a> Messages<'a> {
             // A variant that excuses it must not use up its siblings' report.
             let detail = if diagnostic.allowances.is_empty() { "" } else { "excused" }.to_owned();
             diagnostic.identity = Some(Identity {
-                catalog: variant.controller.to_string(),
+                catalog: variant.controller().to_string(),
                 reason: reason.to_string(),
                 detail,
             });

@@ -11,6 +11,8 @@ use evcat_core::Error;
 use evcat_core::diagnostic::{Code, Diagnostic, Diagnostics, Lookalikes, Place, Severity};
 use evcat_core::model::{Catalog, distinct};
 use evcat_core::observed::Observed;
+use evcat_core::source::Text;
+use evcat_core::text::listed;
 
 use messages::Messages;
 use tally::{Tally, shown};
@@ -36,10 +38,14 @@ impl<'a> Audit<'a> {
     pub fn new(catalogs: &'a [Catalog], input_name: &'a str) -> Self {
         let mut known = HashMap::<_, BTreeMap<_, Vec<_>>>::new();
         for catalog in catalogs {
-            known.entry(catalog.controller.as_str()).or_default();
+            for name in &catalog.controllers {
+                known.entry(name.as_str()).or_default();
+            }
             for (event, variant) in catalog.variants() {
-                let reasons = known.entry(variant.controller.as_str()).or_default();
-                reasons.entry(event.reason.as_str()).or_default().push((event, variant));
+                for name in &variant.controllers {
+                    let reasons = known.entry(name.as_str()).or_default();
+                    reasons.entry(event.reason.as_str()).or_default().push((event, variant));
+                }
             }
         }
         let controllers = known.into_iter().map(|(name, reasons)| {
@@ -108,7 +114,10 @@ impl<'a> Audit<'a> {
         let found =
             Diagnostic::new(Code::UncataloguedReason, Place::File(self.input_name.into()), problem);
         if let Some(found) = self.tally.count(found, observed, diagnostics) {
-            let own = self.catalogs.iter().filter(|catalog| *catalog.controller == *name);
+            let own = self
+                .catalogs
+                .iter()
+                .filter(|catalog| catalog.controllers.iter().any(|own| own.as_str() == name));
             if let Some(never) =
                 own.flat_map(|catalog| &catalog.never).find(|never| *never.reason == *reason)
             {
@@ -124,14 +133,16 @@ impl<'a> Audit<'a> {
     fn report_unseen(&self, diagnostics: &mut Diagnostics) {
         for event in self.catalogs.iter().flat_map(Catalog::events) {
             let reason = event.reason.as_str();
-            for controller in
-                distinct(event.variants.iter().map(|variant| variant.controller.as_str()))
-            {
-                if !self.seen.contains(&(controller, reason)) {
+            for controllers in distinct(event.variants.iter().map(|variant| &variant.controllers)) {
+                let names: Vec<_> = controllers.iter().map(Text::as_str).collect();
+                if !names.iter().any(|&name| self.seen.contains(&(name, reason))) {
                     let is_anothers =
                         self.controllers.keys().any(|other| self.seen.contains(&(other, reason)));
-                    let whose =
-                        if is_anothers { format!(" of {controller}") } else { String::new() };
+                    let whose = if is_anothers {
+                        format!(" of {}", listed(&names, "or"))
+                    } else {
+                        String::new()
+                    };
                     diagnostics
                         .report(
                             Code::UnseenReason,

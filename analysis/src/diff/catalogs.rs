@@ -14,7 +14,8 @@ use super::{alerts, events, options};
 /// Compares catalogs of the same name, or else of the same controller.
 pub fn projects(past: &Past, present: &Project, is_emitted: IsEmitted<'_>) -> Vec<Change> {
     let (old, new) = (&past.catalogs, &present.catalogs);
-    let pairing = Pairing::of(old, new).by(|each| &*each.name).by(|each| &*each.controller);
+    let pairing =
+        Pairing::of(old, new).by(|each| &*each.name).by(|each| each.controller().as_str());
     let versions = |&(old, new): &(&Catalog, &Catalog)| {
         let mut changes = Changes::of(new);
         alerts::compare_generated(old, new, &mut changes);

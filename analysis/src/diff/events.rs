@@ -18,7 +18,7 @@ struct Facet {
     added: (&'static str, Class),
     of_variant: fn(&Variant) -> BTreeSet<&str>,
     /// What passes down from the top of a catalog.
-    of_catalog: fn(&Catalog) -> Option<&Text>,
+    of_catalog: fn(&Catalog) -> &[Text],
 }
 
 const FACETS: [Facet; 3] = [
@@ -27,21 +27,21 @@ const FACETS: [Facet; 3] = [
         changed: "type-changed",
         added: ("type-added", Class::Attention),
         of_variant: |variant| [variant.event_type.as_str()].into(),
-        of_catalog: |_| None,
+        of_catalog: |_| &[],
     },
     Facet {
         name: "kind",
         changed: "kind-changed",
         added: ("kind-added", Class::Compatible),
         of_variant: |variant| variant.kinds.iter().map(Text::as_str).collect(),
-        of_catalog: |catalog| catalog.kinds.first(),
+        of_catalog: |catalog| catalog.kinds.get(..1).unwrap_or_default(),
     },
     Facet {
         name: "controller",
         changed: "controller-changed",
         added: ("controller-added", Class::Compatible),
-        of_variant: |variant| [variant.controller.as_str()].into(),
-        of_catalog: |catalog| Some(&catalog.controller),
+        of_variant: |variant| variant.controllers.iter().map(Text::as_str).collect(),
+        of_catalog: |catalog| catalog.controllers.as_slice(),
     },
 ];
 
@@ -64,6 +64,7 @@ pub fn compare(old: &Catalog, new: &Catalog, changes: &mut Changes<'_>) {
         for facet in &FACETS {
             compare_facet(facet, old, [event, now], &variants, changes);
         }
+        compare_first_controller(old, &now.reason, &variants, changes);
         messages::compare(now, &variants, changes);
         compare_details(event, now, &variants, changes);
     }
@@ -146,11 +147,13 @@ fn compare_facet(
     let (reason, name) = (&events[1].reason, facet.name);
     for [was, is] in &narrowed {
         let defaults = [old, changes.catalog].map(facet.of_catalog);
-        let is_default = |values: &BTreeSet<&str>, text: &Text| values.iter().eq([&text.as_str()]);
+        let is_default = |values: &BTreeSet<&str>, texts: &[Text]| {
+            *values == texts.iter().map(Text::as_str).collect::<BTreeSet<_>>()
+        };
         // What changed once, at the top, is one change and not one for each reason.
         let (subject, place) = match defaults {
-            [Some(before), Some(after)] if is_default(was, before) && is_default(is, after) => {
-                (&changes.catalog.name, after)
+            [before, after @ [first, ..]] if is_default(was, before) && is_default(is, after) => {
+                (&changes.catalog.name, first)
             }
             _ => (reason, reason),
         };
@@ -171,6 +174,27 @@ fn compare_facet(
             .at(reason)
             .between(joined(&overall[0]), joined(&overall[1]));
     }
+}
+
+/// Generated code reports as the first, so a new first one changes the events though none is lost.
+fn compare_first_controller(
+    old: &Catalog,
+    reason: &Text,
+    variants: &Pairing<'_, Variant>,
+    changes: &mut Changes<'_>,
+) {
+    let new = changes.catalog;
+    let displaced = variants.pairs.iter().find(|(was, is)| {
+        was.controller() != is.controller()
+            && was.controllers.iter().all(|name| is.controllers.contains(name))
+    });
+    let Some((was, is)) = displaced else { return };
+    let is_default = was.controllers == old.controllers && is.controllers == new.controllers;
+    let (subject, place) =
+        if is_default { (&new.name, new.controller()) } else { (reason, reason) };
+    let (was, is) = (was.controller(), is.controller());
+    let message = format!("The first controller of `{subject}` changed from `{was}` to `{is}`");
+    changes.add(Class::Breaking, "controller-changed", subject, message).at(place).between(was, is);
 }
 
 fn compare_details(

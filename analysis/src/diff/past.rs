@@ -59,7 +59,7 @@ impl Past {
 fn became(old: &Catalog, new: &Catalog) -> bool {
     new.name == old.name
         || new.path == old.path
-        || (new.controller == old.controller && !old.path.exists())
+        || (new.controller() == old.controller() && !old.path.exists())
 }
 
 /// The file at the present one's place or beside it, or else the only one that has moved away since.

@@ -48,8 +48,16 @@ pub fn render(catalog: &Catalog, options: &Options) -> String {
     parts.extend(has_events.then(|| imports(catalog, options.go_recorder)));
     parts.push(format!(
         "// ReportingController is the name to create the recorder with.\nconst ReportingController = {}\n",
-        double_quoted(&catalog.controller)
+        double_quoted(catalog.controller())
     ));
+    parts.extend(catalog.controller_choices().map(|names| {
+        let names: Vec<_> = names.into_iter().map(double_quoted).collect();
+        format!(
+            "// ReportingControllers are all the names that report these events.\n\
+             var ReportingControllers = []string{{{}}}\n",
+            names.join(", ")
+        )
+    }));
     parts.extend(catalog.events().map(|event| {
         let name = constant_name(event);
         let docs = comment(&format!("{name} is the reason for: {}", prose::plain(&event.trigger)));

@@ -14,6 +14,8 @@ struct Document<'a> {
     name: &'a str,
     title: &'a str,
     controller: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    controllers: Option<&'a [Text]>,
     kinds: &'a [Text],
     description: Option<&'a str>,
     conventions: &'a [Text],
@@ -44,7 +46,8 @@ pub fn render(catalog: &Catalog) -> String {
         version: FORMAT_VERSION,
         name: &catalog.name,
         title: &catalog.title,
-        controller: &catalog.controller,
+        controller: catalog.controller(),
+        controllers: (catalog.controllers.len() > 1).then_some(catalog.controllers.as_slice()),
         kinds: &catalog.kinds,
         description: catalog.description.as_deref(),
         conventions: &catalog.conventions,

@@ -59,11 +59,11 @@ pub fn check(catalog: &Catalog, diagnostics: &mut Diagnostics) {
 }
 
 fn check_controllers(catalog: &Catalog, diagnostics: &mut Diagnostics) {
-    let of_variants = catalog.variants().map(|(_, v)| (&v.controller, &v.allowed[..]));
+    let of_variants = catalog.variants().map(|(_, v)| (&v.controllers, &v.allowed[..]));
     let without_events =
-        catalog.events().next().is_none().then_some((&catalog.controller, &[][..]));
-    for (name, allowed) in of_variants.chain(without_events) {
-        if !is_qualified_name(name) {
+        catalog.events().next().is_none().then_some((&catalog.controllers, &[][..]));
+    for (names, allowed) in of_variants.chain(without_events) {
+        for name in names.iter().filter(|name| !is_qualified_name(name)) {
             diagnostics
                 .report(Code::ControllerName, name, format!("`{name}` is not a controller name"))
                 .under(allowed)

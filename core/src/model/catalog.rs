@@ -18,7 +18,8 @@ pub struct Catalog {
     pub path: PathBuf,
     pub name: Text,
     pub title: Text,
-    pub controller: Text,
+    /// Never empty, and each once. A variant may have others.
+    pub controllers: Vec<Text>,
     pub kinds: Vec<Text>,
     pub description: Option<Text>,
     pub conventions: Vec<Text>,
@@ -33,10 +34,15 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// The first of its controllers, which code reports as by default.
+    pub fn controller(&self) -> &Text {
+        &self.controllers[0]
+    }
+
     /// Its file, as diagnostics show it.
     pub fn file(&self) -> &str {
         // Unlike the name, the controller is always written there.
-        &self.controller.span.file.path
+        &self.controller().span.file.path
     }
 
     pub fn events(&self) -> impl Iterator<Item = &Event> + Clone {
@@ -58,9 +64,23 @@ impl Catalog {
     }
 
     /// The controllers that report the events; the catalog's own if there are no events.
-    pub fn controllers(&self) -> Vec<&str> {
-        let reporting = distinct(self.variants().map(|(_, variant)| variant.controller.as_str()));
-        if reporting.is_empty() { vec![&self.controller] } else { reporting }
+    pub fn reporting_controllers(&self) -> Vec<&str> {
+        let reporting = distinct(
+            self.variants().flat_map(|(_, variant)| &variant.controllers).map(Text::as_str),
+        );
+        if reporting.is_empty() {
+            self.controllers.iter().map(Text::as_str).collect()
+        } else {
+            reporting
+        }
+    }
+
+    /// Every controller, the catalog's own first, if a `controller` anywhere lists several.
+    pub fn controller_choices(&self) -> Option<Vec<&str>> {
+        let of_variants = self.variants().map(|(_, variant)| &variant.controllers);
+        let lists: Vec<_> = std::iter::once(&self.controllers).chain(of_variants).collect();
+        let has_choice = lists.iter().any(|list| list.len() > 1);
+        has_choice.then(|| distinct(lists.into_iter().flatten().map(Text::as_str)))
     }
 
     pub fn alerts_on<'a>(&'a self, reason: &'a Text) -> impl Iterator<Item = &'a Alert> {

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::template::Template;
 use crate::diagnostic::{Allowance, Code};
@@ -33,7 +34,9 @@ impl Event {
 pub struct Variant {
     pub name: Option<Text>,
     pub ident: Text,
-    pub controller: Text,
+    /// Any of them may report it. Never empty, and each once.
+    #[serde(flatten, serialize_with = "controller_keys")]
+    pub controllers: Vec<Text>,
     #[serde(rename = "type")]
     pub event_type: EventType,
     pub kinds: Vec<Text>,
@@ -55,7 +58,22 @@ pub struct Variant {
     pub allowed: Vec<Allowance>,
 }
 
+/// `controller` stays one text, for readers that know no lists.
+fn controller_keys<S: Serializer>(controllers: &[Text], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut keys = serializer.serialize_map(None)?;
+    keys.serialize_entry("controller", &controllers[0])?;
+    if controllers.len() > 1 {
+        keys.serialize_entry("controllers", controllers)?;
+    }
+    keys.end()
+}
+
 impl Variant {
+    /// The first of its controllers, which code reports as by default.
+    pub fn controller(&self) -> &Text {
+        &self.controllers[0]
+    }
+
     pub fn allows(&self, code: Code) -> bool {
         self.allowed.iter().any(|allowance| allowance.code == code)
     }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 
 use super::decode::keys;
 use super::decode::{Located, Required};
-use super::values::{List, Map, Version};
+use super::values::{List, Map, Names, Version};
 use crate::model::{Duration, EventType, ParamType};
 use crate::source::Text;
 
@@ -50,8 +50,9 @@ keys!(Catalog, "a catalog" {
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "schemas", derive(JsonSchema))]
 pub struct Inherited {
-    /// The reporting controller, such as widget-controller or example.org/widget. Passes down.
-    pub controller: Option<Text>,
+    /// The reporting controller, such as widget-controller or example.org/widget. A list means any
+    /// of them, and the first is the default. Passes down.
+    pub controller: Option<Names>,
     /// The kinds of object that the events are about. Of a catalog's list only the first passes
     /// down; a list lower down means any of them.
     pub kind: Option<List<Text>>,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::decode::{Located, Required};
-use super::values::{FORMAT_VERSION, Keyword, List, Map, TextOr, Version};
+use super::values::{FORMAT_VERSION, Keyword, List, Map, Names, TextOr, Version};
 use crate::diagnostic::Level;
 use crate::model::{Case, Diagram, Duration, EventType, Flavour, GoRecorder, ParamType, Returns};
 use crate::source::Text;
@@ -33,6 +33,10 @@ inline_schema!(Text, |_| json_schema!({"type": ["string", "number", "boolean"]})
 inline_schema!(List<T> where T, |generator| {
     let item = generator.subschema_for::<T>();
     json_schema!({"anyOf": [{"type": "array", "items": item}, item]})
+});
+inline_schema!(Names, |generator| {
+    let name = generator.subschema_for::<Text>();
+    json_schema!({"anyOf": [{"type": "array", "items": name, "minItems": 1}, name]})
 });
 inline_schema!(Map<T> where T, |generator| {
     json_schema!({"type": "object", "additionalProperties": generator.subschema_for::<T>()})

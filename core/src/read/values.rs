@@ -4,7 +4,9 @@ use std::ops::Deref;
 
 use super::decode::{Decode, Decoder};
 use crate::diagnostic::{Code, Level};
-use crate::model::{Case, Diagram, Duration, EventType, Flavour, GoRecorder, ParamType, Returns};
+use crate::model::{
+    Case, Diagram, Duration, EventType, Flavour, GoRecorder, ParamType, Returns, distinct,
+};
 use crate::source::Text;
 use crate::yaml::{Node, quoted};
 
@@ -72,6 +74,26 @@ impl<T: Decode> Decode for List<T> {
             _ if node.is_null() => Vec::new(),
             _ => vec![T::decode(node, decoder)?],
         }))
+    }
+}
+
+/// One name, or a list of at least one. Each is kept once.
+#[derive(Clone)]
+pub struct Names(pub Vec<Text>);
+
+impl Decode for Names {
+    fn decode(node: &Node, decoder: &mut Decoder<'_>) -> Option<Self> {
+        let Node::List(_, written) = node else {
+            return Text::decode(node, decoder).map(|name| Self(vec![name]));
+        };
+        if written.is_empty() {
+            decoder
+                .diagnostics
+                .report(Code::InvalidValue, node.span(), "the list is empty")
+                .help("write at least one name");
+        }
+        let names = List::<Text>::decode(node, decoder)?;
+        (!names.is_empty()).then(|| Self(distinct(names.iter()).into_iter().cloned().collect()))
     }
 }
 

@@ -29,7 +29,10 @@ pub fn resolve(
         let variants = || events().flat_map(|event| &event.variants);
         let first_trigger = events().next().map_or(&name, |event| &event.trigger);
         Some(Alert {
-            controllers: distinct(variants().map(|v| &v.controller)).into_iter().cloned().collect(),
+            controllers: distinct(variants().flat_map(|v| &v.controllers))
+                .into_iter()
+                .cloned()
+                .collect(),
             kinds: distinct(variants().flat_map(|v| &v.kinds)).into_iter().cloned().collect(),
             severity: alert.severity.0.as_ref().unwrap_or(&name).clone(),
             window: alert.window.as_ref().map_or(DEFAULT_WINDOW, |window| window.value),

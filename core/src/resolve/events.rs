@@ -177,7 +177,9 @@ fn variant(
     let variant = Variant {
         name: name.cloned(),
         ident: name.unwrap_or(parent.ident).derive(format!("{}{suffix}", parent.ident)),
-        controller: layers.strongest(|layer| &layer.controller).unwrap_or(place).clone(),
+        controllers: layers
+            .strongest(|layer| &layer.controller)
+            .map_or_else(|| vec![place.clone()], |names| names.0.clone()),
         event_type: event_type.unwrap_or(crate::model::EventType::Normal),
         kinds: kinds.into_iter().cloned().collect(),
         action: action.unwrap_or_else(|| place.derive(DEFAULT_ACTION)),

@@ -12,7 +12,7 @@ use std::path::Path;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::model::{Catalog, Flow, Group, Link, NeverFires, Query, SilentKind, Step};
 use crate::read::decode::{Located, report_missing};
-use crate::read::values::{List, entries, items};
+use crate::read::values::{List, Names, entries, items};
 use crate::read::{Reader, catalog as written};
 use crate::source::Text;
 use names::some_reasons;
@@ -36,9 +36,10 @@ pub fn catalog(file: Located<written::Catalog>, path: &Path, reader: &mut Reader
         value.cloned().unwrap_or_else(|| start.derive(stand_in))
     };
     let kinds = items(file.inherited.kind.as_ref()).to_vec();
-    let controller = required("controller", file.inherited.controller.as_ref(), "controller");
+    let named = file.inherited.controller.take().map(|names| names.0);
+    let controllers = named.unwrap_or_else(|| vec![required("controller", None, "controller")]);
     let first_kind = required("kind", kinds.first(), "Kind");
-    file.inherited.controller = Some(controller.clone());
+    file.inherited.controller = Some(Names(controllers.clone()));
     file.inherited.kind = Some(List(vec![first_kind.clone()]));
 
     let mut never: Vec<_> = entries(file.never.as_ref())
@@ -75,8 +76,8 @@ pub fn catalog(file: Located<written::Catalog>, path: &Path, reader: &mut Reader
         path: crate::paths::absolute(path),
         name: file.name.clone().unwrap_or_else(|| start.derive(&*stem)),
         title: file.title.clone().unwrap_or(first_kind),
-        flows: flows(&file, &controller, &groups),
-        controller,
+        flows: flows(&file, &controllers[0], &groups),
+        controllers,
         kinds,
         description: file.description.clone(),
         conventions: items(file.conventions.as_ref()).to_vec(),

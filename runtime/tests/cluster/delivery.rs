@@ -32,6 +32,28 @@ async fn events_arrive_whole_through_either_api() {
     assert_eq!(cluster.events("default", "system:odd"), ["Normal Synced x1: cluster-scoped"; 2]);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs etcd and kube-apiserver"]
+async fn a_recorder_reports_as_the_controller_that_it_is_told() {
+    let cluster = Cluster::start(&[]);
+    for (api, name) in [(EventApi::Events, "new"), (EventApi::Core, "core")] {
+        let mut config = Config::default();
+        config.api = api;
+        config.controller = Some(name.to_owned());
+        let recorder = Recorder::<Reason>::with_config(client(&cluster.admin()).await, config);
+        recorder.publish(&object("default", name), Event::Synced { text: name }).await.unwrap();
+
+        let shown = cluster
+            .kubectl(&format!("-n default get events --field-selector reportingComponent={name}"));
+        assert_eq!(shown.matches("Synced").count(), 1, "{shown}");
+        let metrics = recorder.metrics().to_string();
+        let line = format!(
+            r#"kube_event_count{{reporting_controller="{name}",involved_object_kind="ConfigMap",reason="Synced",type="Normal"}} 1"#
+        );
+        assert!(metrics.contains(&line) && !metrics.contains("sample-controller"), "{metrics}");
+    }
+}
+
 async fn repeats_are_counted_and_kubectl_finds_them(
     cluster: &Cluster,
     recorder: &Recorder<Reason>,

@@ -74,19 +74,22 @@ fn foreign_occurrences(count: &str, alert: &Alert, labels: &[&str]) -> String {
     )
 }
 
-/// True while no source reports on one of `controllers`, or where one has stopped.
-pub fn for_absence(controllers: &[&str], metrics: &Metrics) -> String {
+/// True while no source reports on any name of one of the lists, or where one has stopped.
+pub fn for_absence(controllers: &[&[Text]], metrics: &Metrics) -> String {
     // Another exporter has no series for a controller until it emits something.
     let label = metrics.controller.as_ref().filter(|_| !metrics.is_foreign);
     let series = match label {
         Some(label) => {
-            let select =
-                |name: &&str| format!("{}{{{label}={}}}", metrics.count, double_quoted(name));
+            let select = |names: &&[Text]| {
+                // One name of a list may take over from another, so they are not told apart.
+                let kept = (names.len() == 1).then_some(label);
+                (format!("{}{{{}}}", metrics.count, matcher(label, names)), kept)
+            };
             controllers.iter().map(select).collect()
         }
-        None => vec![metrics.count.clone()],
+        None => vec![(metrics.count.clone(), None)],
     };
-    let absent = |series: &String| {
+    let absent = |(series, label): (String, Option<&String>)| {
         if metrics.keep_labels.is_empty() {
             return format!("absent({series})");
         }
@@ -95,7 +98,7 @@ pub fn for_absence(controllers: &[&str], metrics: &Metrics) -> String {
             format!("{max} (max_over_time({series}[{MEMORY}]))\n  unless {max} ({series})");
         format!("(\n  {stopped}\n  or on () absent({series})\n)")
     };
-    series.iter().map(absent).collect::<Vec<_>>().join("\nor\n")
+    series.into_iter().map(absent).collect::<Vec<_>>().join("\nor\n")
 }
 
 fn selector(alert: &Alert, metrics: &Metrics) -> String {

@@ -86,9 +86,13 @@ impl Rule {
     }
 }
 
-pub(super) fn alerted_controllers(catalog: &Catalog) -> Vec<&str> {
-    let controllers = catalog.alerts.iter().flat_map(|alert| &alert.controllers);
-    evcat_core::model::distinct(controllers.map(evcat_core::source::Text::as_str))
+/// Each `controller` that an alert depends on. Of a list, one that reports is enough.
+pub(super) fn alerted_controllers(catalog: &Catalog) -> Vec<&[evcat_core::source::Text]> {
+    let by_reason = catalog.events_by_reason();
+    let reasons = catalog.alerts.iter().flat_map(|alert| &alert.reasons);
+    let events = reasons.filter_map(|reason| by_reason.get(reason.as_str()).copied());
+    let variants = events.flat_map(|event| &event.variants);
+    evcat_core::model::distinct(variants.map(|variant| variant.controllers.as_slice()))
 }
 
 fn runbook_url(

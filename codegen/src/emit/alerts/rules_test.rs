@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use evcat_core::header;
 use evcat_core::model::{Alert, Catalog, Duration, Event, Target, distinct};
 use evcat_core::project::{Metrics, Options, with_name};
+use evcat_core::source::Text;
 use evcat_core::text::double_quoted;
 use evcat_core::yaml::Yaml;
 
@@ -19,6 +20,8 @@ struct Subject<'a> {
     controller: &'a str,
     kind: &'a str,
     reason: &'a str,
+    /// Whether other controllers report the same, so that the test's name needs this one's.
+    is_shared: bool,
 }
 
 struct Suite<'a> {
@@ -55,8 +58,15 @@ fn subjects<'a>(alert: &Alert, events: &HashMap<&str, &'a Event>) -> Vec<Subject
     let alerted = alert.reasons.iter().filter_map(|reason| events.get(reason.as_str()).copied());
     distinct(alerted.flat_map(|event| {
         event.variants.iter().flat_map(move |variant| {
-            let (controller, reason) = (&variant.controller, &event.reason);
-            variant.kinds.iter().map(move |kind| Subject { controller, kind, reason })
+            let (reason, is_shared) = (&event.reason, variant.controllers.len() > 1);
+            variant.controllers.iter().flat_map(move |controller| {
+                variant.kinds.iter().map(move |kind| Subject {
+                    controller,
+                    kind,
+                    reason,
+                    is_shared,
+                })
+            })
         })
     }))
 }
@@ -74,8 +84,10 @@ impl Suite<'_> {
             );
         }
         checks.push(expect(window_end.max(fires_at) + SETTLING, false));
+        let from =
+            if subject.is_shared { format!(" from {}", subject.controller) } else { String::new() };
         let name = format!(
-            "{} fires on {} about {}, and resolves",
+            "{} fires on {} about {}{from}, and resolves",
             rule.name, subject.reason, subject.kind
         );
         self.test(name, self.series(alert, subject, alert.at_least), checks)
@@ -101,15 +113,22 @@ impl Suite<'_> {
         self.test(name, series, vec![check(&alert.name, at, Vec::new())])
     }
 
-    fn absence(&self, rule: &Rule, controllers: &[&str]) -> [Yaml; 2] {
+    fn absence(&self, rule: &Rule, controllers: &[&[Text]]) -> [Yaml; 2] {
         let at = rule.pending_for.as_secs();
         let label = self.metrics.controller.as_ref().filter(|_| !self.metrics.is_foreign);
-        let each =
-            controllers.iter().map(|name| Vec::from_iter(label.map(|l| (l.as_str(), *name))));
-        let mut each: Vec<_> = each.collect();
-        each.dedup();
+        let label = label.map(String::as_str);
+        // The last of a list shows that any will do.
+        let reporting = controllers.iter().map(|names| label.zip(names.last().map(Text::as_str)));
+        // `absent` keeps no label of a regular expression.
+        let missing = controllers.iter().map(|names| match names {
+            [only] => label.map(|label| (label, only.as_str())),
+            _ => None,
+        });
+        let each = distinct(missing).into_iter().map(Vec::from_iter);
         let idle = format!("0+0x{}", at / self.step);
-        let present = each.iter().map(|labels| input(&self.metrics.count, labels, idle.clone()));
+        let present = distinct(reporting)
+            .into_iter()
+            .map(|pair| input(&self.metrics.count, pair.as_slice(), idle.clone()));
         [
             self.test(
                 format!("{} is quiet while the metrics are there", rule.name),

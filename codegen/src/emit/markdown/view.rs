@@ -131,7 +131,7 @@ struct Surroundings<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(catalog: &'a Catalog, options: &'a Options) -> Self {
-        let controllers = catalog.controllers();
+        let controllers = catalog.reporting_controllers();
         let used_kinds = catalog.variants().flat_map(|(_, variant)| &variant.kinds);
         let kinds = distinct(catalog.kinds.iter().chain(used_kinds).map(Text::as_str));
         let anchors = Anchors::new(catalog, options);
@@ -139,7 +139,8 @@ impl<'a> Page<'a> {
             anchors,
             alerts: HashMap::new(),
             has_many_kinds: kinds.len() > 1,
-            has_many_controllers: controllers.len() > 1,
+            has_many_controllers: distinct(catalog.variants().map(|(_, v)| &v.controllers)).len()
+                > 1,
         };
         for alert in &catalog.alerts {
             for reason in &alert.reasons {
@@ -252,7 +253,9 @@ impl<'a> Details<'a> {
         let details = Self {
             reason: &event.reason,
             kinds: distinct(kinds.map(Text::as_str)),
-            controllers: distinct(controllers.map(|variant| variant.controller.as_str())),
+            controllers: distinct(
+                controllers.flat_map(|variant| &variant.controllers).map(Text::as_str),
+            ),
             gates: distinct(variants().filter_map(|variant| variant.gate.as_deref())),
             condition: event.condition.as_deref(),
             since: event.since.as_deref(),

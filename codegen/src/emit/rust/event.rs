@@ -16,8 +16,10 @@ pub fn write(catalog: &Catalog, file: &mut File) {
     let marker_arm = marker_arm(catalog, &quote!(Self));
     let (enum_lints, table_lints) = (enum_lints(), table_lints());
 
-    let summary =
-        format!("An event of {}, with the values of its message.", docs::code(&catalog.controller));
+    let summary = format!(
+        "An event of {}, with the values of its message.",
+        docs::code(catalog.controller())
+    );
     let variants = file.list(List::Variants, &messages, declaration);
     let marker = marker_arm.is_some().then(|| {
         quote! {

@@ -17,6 +17,13 @@ use tokens::display_as_str;
 
 pub fn render(catalog: &Catalog, options: &Options) -> String {
     let mut file = File::new(header::for_rust(catalog));
+    if let Some(names) = catalog.controller_choices() {
+        file.item(&quote! {
+            #[doc = " All the names that report these events."]
+            #[allow(dead_code)]
+            pub const CONTROLLERS: &[&str] = &[#(#names),*];
+        });
+    }
     event_type(&mut file);
     reason::write(catalog, &mut file);
     event::write(catalog, &mut file);

@@ -12,7 +12,7 @@ pub fn write(catalog: &Catalog, file: &mut File) {
     let (enum_lints, table_lints) = (enum_lints(), table_lints());
 
     let summary =
-        docs::paragraphs([format!("Why {} emits an event.", docs::code(&catalog.controller))]);
+        docs::paragraphs([format!("Why {} emits an event.", docs::code(catalog.controller()))]);
     let variants = file.list(List::Variants, &events, |event| {
         let docs = docs::paragraphs([docs::prose(&event.trigger)]);
         let (deprecation, name) = (docs::deprecation(event), variant_token(&event.ident));

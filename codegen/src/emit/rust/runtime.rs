@@ -12,7 +12,7 @@ use super::tokens::table_lints;
 pub fn write(catalog: &Catalog, file: &mut File) {
     let messages: Vec<_> = catalog.variants().enumerate().collect();
     let specs = messages.iter().map(|(_, (event, variant))| {
-        let (controller, reason) = (variant.controller.as_str(), event.reason.as_str());
+        let (controller, reason) = (variant.controller().as_str(), event.reason.as_str());
         let event_type = format_ident!("{}", variant.event_type.as_str());
         let (action, kinds) = (variant.action.as_str(), variant.kinds.iter().map(Text::as_str));
         quote! {
