@@ -14,6 +14,11 @@ fn a_region_that_encloses_another_marker_is_refused() {
         "<!-- evcat:end other -->",
         "{/* evcat:end x */}",
         "<!--evcat:begin--> mine",
+        "text <!-- evcat:end events -->",
+        "> <!-- evcat:begin events -->",
+        "- {/* evcat:end events */} mine",
+        "<!-- evcat: end events -->",
+        "<!-- EVCAT-END events -->",
     ] {
         let sandbox = Sandbox::with_catalog(SMALLEST);
         sandbox.write(
@@ -27,6 +32,16 @@ fn a_region_that_encloses_another_marker_is_refused() {
         sandbox.run("evcat generate").exits(1).says("encloses another marker").says("page.md:4");
         assert_eq!(sandbox.read("page.md"), page);
     }
+}
+
+#[test]
+fn a_marker_that_the_catalog_quotes_does_not_block_its_region() {
+    let trigger = "Says `<!-- evcat:end e -->`";
+    let sandbox = Sandbox::with_catalog(SMALLEST.replace("Every replica is serving", trigger));
+    sandbox.write("evcat.yaml", "version: 1\noutputs: {markdown: {path: page.md, region: e}}\n");
+    sandbox.write("page.md", "<!-- evcat:begin e -->\n<!-- evcat:end e -->\n");
+    sandbox.run("evcat generate").exits(0);
+    sandbox.run("evcat check").exits(0);
 }
 
 #[test]

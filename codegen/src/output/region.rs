@@ -35,7 +35,7 @@ pub fn find(page: &Arc<SourceFile>, name: &str, obstacles: &mut Diagnostics) -> 
                 )
                 .related(&page.span((*begin).clone()), "the region begins here")
                 .note("filling it would wipe this line and the text around it")
-                .help("end one region before the next begins, or remove this line");
+                .help("give each marker a line of its own and end one region before the next begins, or remove this one");
             return None;
         }
         ([_], [_]) => "has its end marker before its begin marker",
@@ -68,16 +68,25 @@ fn lines_outside_code(page: &str) -> Vec<Range<usize>> {
         end - line.len()..end
     });
     lines
-        .filter(|line| page[line.clone()].contains("evcat:"))
+        .filter(|line| page[line.clone()].to_ascii_lowercase().contains("evcat"))
         .filter(|line| !code.iter().any(|block| block.contains(&(line.end - 2))))
         .collect()
 }
 
-/// Even one with a slip in it shows that somebody keeps something there.
+/// Even one with a slip in it, or amid other text, shows that somebody keeps something there.
 fn looks_like_marker(line: &str) -> bool {
-    let comment = ["<!--", "{/*"].iter().find_map(|open| line.trim_start().strip_prefix(open));
-    comment.is_some_and(|text| {
-        ["evcat:begin", "evcat:end"].iter().any(|word| text.trim_start().starts_with(word))
+    let line = line.trim_start();
+    // This is how a catalog's own text may show one.
+    let is_quoted = |at: usize| {
+        let mut parts = Parser::new(line).into_offset_iter();
+        line[..at].ends_with('\\')
+            || parts.any(|(event, range)| matches!(event, Event::Code(_)) && range.contains(&at))
+    };
+    let mut comments = line.match_indices("<!--").chain(line.match_indices("{/*"));
+    comments.any(|(at, open)| {
+        let letters = line[at + open.len()..].chars().filter(|c| c.is_alphanumeric());
+        let start = letters.take("evcatbegin".len()).collect::<String>().to_lowercase();
+        (start == "evcatbegin" || start.starts_with("evcatend")) && !is_quoted(at)
     })
 }
 
