@@ -150,6 +150,7 @@ fn a_baseline_in_any_layout_keeps_its_comments_and_justifications() {
         "version: 1\nfindings: # mine\n".to_owned(),
         "findings: [] # mine\nversion: 1\n".to_owned(),
         format!("version: 1\nfindings: [{entry}]\n"),
+        format!("version: 1\nfindings: [{}]\n", entry.replace("mine", "'mine #1'")),
         format!("version: 1\nfindings:\n  - {entry}"),
         format!("{{version: 1, findings: {entry}}}\n"),
         "{version: 1} # mine\n".to_owned(),
@@ -157,6 +158,34 @@ fn a_baseline_in_any_layout_keeps_its_comments_and_justifications() {
         let text = rewritten(&format!("# Ours.\n{rest}"));
         assert!(text.starts_with("# Ours.\n") && text.contains("mine"), "{text}");
     }
+}
+
+#[test]
+fn a_baseline_whose_comment_would_be_lost_is_left_alone() {
+    for findings in [
+        "[ # mine\n  {catalog: widget, code: wrong-type, reason: Gone}]",
+        "[ # mine\n  ]",
+        "# mine\n  catalog: widget\n  code: wrong-type\n  reason: Gone",
+        "{catalog: widget, # mine\n  code: wrong-type, reason: Gone}",
+    ] {
+        let (sandbox, baseline) = (project(""), format!("version: 1\nfindings: {findings}\n"));
+        sandbox.write("evcat-baseline.yaml", &baseline);
+        sandbox
+            .run("evcat scan --write-baseline")
+            .exits(2)
+            .says("evcat-baseline.yaml:2 would be lost");
+        assert_eq!(sandbox.read("evcat-baseline.yaml"), baseline);
+    }
+}
+
+#[test]
+fn no_baseline_is_written_from_source_that_does_not_parse() {
+    let sandbox = project(&READY.replace("is ready", "is up"));
+    sandbox.run("evcat scan --write-baseline").exits(0);
+    let baseline = sandbox.read("evcat-baseline.yaml");
+    sandbox.write("src/widget.go", "package widget\nfunc (( {\n");
+    sandbox.run("evcat scan --write-baseline").exits(2).says("src/widget.go cannot be read");
+    assert_eq!(sandbox.read("evcat-baseline.yaml"), baseline);
 }
 
 #[test]

@@ -203,6 +203,15 @@ impl<'a> Survey<'a> {
                 "a baseline holds differences from a catalog: add `--catalog FILE`",
             ));
         }
+        // Its events would count as gone: their entries dropped, their reasons listed as unemitted.
+        if !self.report.skipped.is_empty() {
+            let files = distinct(self.report.skipped.iter().map(|each| &each.location.file));
+            return Err(Error::usage(format!(
+                "the baseline is not written, because {} cannot be read or parsed; \
+                 mend what `evcat scan` reports there, or list it in `.evcatignore`",
+                listed(&files, "and")
+            )));
+        }
         let usual = self.project.settings.root.join("evcat-baseline.yaml");
         let path = self.baseline_path(named).unwrap_or(&usual);
         // Reading it first keeps other catalogs' entries, and keeps any other file from being replaced.
@@ -210,7 +219,7 @@ impl<'a> Survey<'a> {
             path.exists().then(|| Baseline::load(&Disk, path)).transpose()?.unwrap_or_default();
         let mut findings = self.differences.clone();
         Excuses::default().apply(&mut findings);
-        write_if_changed(path, &old.rewritten(&findings, &self.names()))?;
+        write_if_changed(path, &old.rewritten(&findings, &self.names())?)?;
         Ok((path.to_owned(), findings.len()))
     }
 

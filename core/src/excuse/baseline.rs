@@ -89,17 +89,19 @@ impl Baseline {
     }
 
     /// The file with `findings` in place of its entries for `catalogs`. All else in it stays as it is.
-    pub fn rewritten(&self, findings: &Diagnostics, catalogs: &[&str]) -> String {
+    pub fn rewritten(&self, findings: &Diagnostics, catalogs: &[&str]) -> Result<String, Error> {
         let others = self.places.keys().filter(|key| !catalogs.contains(&&*key[0])).cloned();
         let wanted: BTreeSet<_> = others.chain(findings.iter().filter_map(key_of)).collect();
         let Some((document, saved)) = &self.source else {
             let findings = Yaml::List(wanted.iter().map(|key| entry(key, None)).collect());
             let document = Yaml::map([("version", Yaml::bare(1)), ("findings", findings)]);
-            return format!("{HEADING}\n{}", document.to_document());
+            return Ok(format!("{HEADING}\n{}", document.to_document()));
         };
-        let edits =
-            self.edits_by_item(&wanted).unwrap_or_else(|| self.edits_of_list(&wanted, document));
-        saved.edited(&edits)
+        let edits = match self.edits_by_item(&wanted) {
+            Some(edits) => edits,
+            None => self.edits_of_list(&wanted, document)?,
+        };
+        Ok(saved.edited(&edits))
     }
 
     /// `None` unless the entries are a block list.
@@ -121,9 +123,9 @@ impl Baseline {
     }
 
     /// Writes the list anew, as a block.
-    fn edits_of_list(&self, wanted: &BTreeSet<Key>, document: &Span) -> Vec<Edit> {
+    fn edits_of_list(&self, wanted: &BTreeSet<Key>, document: &Span) -> Result<Vec<Edit>, Error> {
         if wanted.iter().eq(self.places.keys()) {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let whys: BTreeMap<_, _> =
             self.entries().iter().map(|each| (each.key(), each.why.as_deref())).collect();
@@ -133,9 +135,21 @@ impl Baseline {
         let file = &document.file;
         let root = yaml::parse(file, &mut Diagnostics::default());
         let Some((key, value)) = root.as_ref().and_then(|root| root.entry("findings")) else {
-            return vec![edit::add_entries(document, document, Yaml::map([("findings", list)]))];
+            return Ok(vec![edit::add_entries(
+                document,
+                document,
+                Yaml::map([("findings", list)]),
+            )]);
         };
-        vec![edit::replace_value(document, key, value, &list)]
+        if let Some(comment) = edit::comment_in_value(key, value) {
+            return Err(Error::usage(format!(
+                "the baseline is not written, because the comment at {}:{} would be lost; \
+                 move it above `findings`, or into its entry's `why`",
+                file.path,
+                comment.start().line
+            )));
+        }
+        Ok(vec![edit::replace_value(document, key, value, &list)])
     }
 
     fn entries(&self) -> &[Located<Entry>] {

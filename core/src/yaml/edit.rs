@@ -1,5 +1,6 @@
 //! Edits that change a little of somebody's YAML, in its own layout, and leave the rest to the byte.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::node::Node;
@@ -40,6 +41,29 @@ pub fn replace_value(map: &Span, key: &Text, old: &Node, new: &Yaml) -> Edit {
     let value = lines.split_once(':').map_or("", |(_, value)| value);
     let (first, rest) = value.split_at(value.find('\n').unwrap_or(value.len()));
     Edit::new(file.span(start..line_end), [first, remark, rest].concat())
+}
+
+/// The first comment that [`replace_value`] would remove with `value`.
+pub fn comment_in_value(key: &Text, value: &Node) -> Option<Span> {
+    if value.is_blank() {
+        return None;
+    }
+    let (mut in_text, mut pending) = (HashSet::new(), vec![value]);
+    while let Some(node) = pending.pop() {
+        match node {
+            Node::List(_, items) => pending.extend(items.iter()),
+            Node::Map(_, entries) => pending.extend(entries.iter().map(|(_, inner)| inner)),
+            Node::Scalar { .. } | Node::Damaged(_) => {
+                let span = node.span();
+                in_text
+                    .extend(span.text().match_indices('#').map(|(at, _)| span.range().start + at));
+            }
+        }
+    }
+    let (file, start) = (&key.span.file, key.span.range().end);
+    let written = file.text.get(start..value.span().range().end)?;
+    let mut signs = written.match_indices('#').map(|(at, _)| start + at);
+    signs.find(|at| !in_text.contains(at)).map(|at| file.span(at..at))
 }
 
 /// An item of a block list.
