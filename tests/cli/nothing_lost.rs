@@ -65,6 +65,8 @@ fn projects_leave_each_others_outputs_alone() {
         ("evcat.yaml", "catalogs: [a.yaml]\noutputs: {rust: 'generated/{name}/events.rs'}"),
         ("docs.yaml", "catalogs: [a.yaml]\noutputs: {markdown: 'generated/{name}/events.md'}"),
         ("second.yml", "catalogs: [b.yaml]"),
+        ("evcat.b", "catalogs: [a.yaml]\noutputs: {json: 'generated/{name}/catalog.json'}"),
+        ("rules", "catalogs: [a.yaml]\noutputs: {rules: 'generated/{name}/rules.yaml'}"),
         (
             "sub/evcat.yaml",
             "catalogs: [c.yaml]\noutputs: {json: '../generated/{name}/catalog.json'}",

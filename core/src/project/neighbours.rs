@@ -7,8 +7,8 @@ use super::catalogs;
 use super::settings::Settings;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::files::{Files, Kind};
-use crate::paths;
-use crate::read::Reader;
+use crate::read::{Reader, read_text};
+use crate::{paths, yaml};
 
 /// Large, and no place for a project.
 const NOT_SEARCHED: [&str; 3] = ["node_modules", "target", "vendor"];
@@ -17,16 +17,17 @@ const NOT_SEARCHED: [&str; 3] = ["node_modules", "target", "vendor"];
 /// name, or has `evcat` in its name and stands above it or anywhere in the same checkout.
 pub fn outputs_of_neighbours(own: &Settings, files: &dyn Files) -> HashSet<PathBuf> {
     let root = paths::absolute(&own.root);
-    let mut candidates = BTreeSet::from_iter(yaml_files_in(&root, files));
+    let mut candidates = BTreeSet::from_iter(paths_in(&root, files));
     let mut folders: BTreeSet<_> = root.ancestors().map(Path::to_owned).collect();
     folders.extend(folders_from(paths::checkout_of(&root).unwrap_or(&root), files));
     let is_named_so = |path: &PathBuf| {
         path.file_name().is_some_and(|name| name.to_string_lossy().contains("evcat"))
     };
     candidates
-        .extend(folders.iter().flat_map(|folder| yaml_files_in(folder, files)).filter(is_named_so));
+        .extend(folders.iter().flat_map(|folder| paths_in(folder, files)).filter(is_named_so));
     let own_file = own.file.as_deref().map(|file| files.real_path(file));
-    candidates.retain(|file| Some(files.real_path(file)) != own_file);
+    candidates
+        .retain(|file| may_be_project_file(file, files) && Some(files.real_path(file)) != own_file);
     candidates.iter().filter_map(|file| outputs_of(file, files)).flatten().collect()
 }
 
@@ -56,12 +57,20 @@ fn outputs_of(file: &Path, files: &dyn Files) -> Option<Vec<PathBuf>> {
     )
 }
 
-fn yaml_files_in(folder: &Path, files: &dyn Files) -> impl Iterator<Item = PathBuf> {
-    let paths = files.names_in(folder).into_iter().flatten().map(|name| folder.join(name));
-    paths.filter(|path| {
-        path.extension()
-            .is_some_and(|end| ["yaml", "yml"].iter().any(|yaml| end.eq_ignore_ascii_case(yaml)))
-    })
+fn paths_in(folder: &Path, files: &dyn Files) -> impl Iterator<Item = PathBuf> {
+    files.names_in(folder).into_iter().flatten().map(|name| folder.join(name))
+}
+
+/// `--project` takes any extension, so the content decides.
+fn may_be_project_file(path: &Path, files: &dyn Files) -> bool {
+    const KEYS: [&str; 3] = ["version", "catalogs", "outputs"];
+    // Reading a pipe would never end.
+    path.is_file()
+        && read_text(files, path).is_ok_and(|file| {
+            KEYS.iter().any(|key| file.text.contains(*key))
+                && yaml::parse(&file, &mut Diagnostics::default())
+                    .is_some_and(|root| KEYS.iter().any(|key| root.get(key).is_some()))
+        })
 }
 
 /// `top` and the folders below it. Links are not followed.
