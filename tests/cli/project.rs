@@ -17,6 +17,10 @@ fn validate_refuses_each_mistake_in_the_project_file() {
         ("outputs: {rules: 'catalog/{name}-rules.yaml'}", "output-clash 2:18"),
         ("outputs: {rules: 'catalog/{name}-rules.yml'}", "output-clash 2:18"),
         ("catalogs: ['**/*.yaml']\noutputs: {rules: 'a/b/{name}.yaml'}", "output-clash 3:18"),
+        ("catalogs: ['catalog/*']\noutputs: {schemas: catalog}", "output-clash 3:20"),
+        ("scan: {baseline: catalog/known.yaml}", "output-clash 2:18"),
+        ("outputs: {rules: g, json: g/a.json}", "output-clash 2:27"),
+        ("outputs: {rules: g, schemas: g}", "output-clash 2:30"),
         ("outputs: {rust: same, json: same}", "output-clash 2:29"),
         ("outputs: {markdown: {path: page.md, region: events}}", "region page.md"),
         ("outputs: {markdown: templates/intro.md.j2}", "foreign-file templates/intro.md.j2"),
@@ -41,6 +45,14 @@ fn no_output_is_written_among_the_catalogs() {
     assert!(!sandbox.path("catalog/widget").exists());
     sandbox.write("catalog/rules.yaml", sandbox.render("rules"));
     assert_eq!(sandbox.findings("evcat validate"), ["orphaned-output 1:1"]);
+}
+
+#[test]
+fn no_baseline_is_written_among_the_catalogs() {
+    let sandbox = crate::source_drift::project(READY);
+    let line = "evcat scan --write-baseline --baseline catalog/known.yaml";
+    sandbox.run(line).exits(2).says("would be read as a catalog");
+    assert!(!sandbox.path("catalog/known.yaml").exists());
 }
 
 #[test]

@@ -217,6 +217,13 @@ impl<'a> Survey<'a> {
         // Reading it first keeps other catalogs' entries, and keeps any other file from being replaced.
         let old =
             path.exists().then(|| Baseline::load(&Disk, path)).transpose()?.unwrap_or_default();
+        if let Some(pattern) = self.project.settings.pattern_taking(path, &Disk) {
+            return Err(Error::usage(format!(
+                "{} would be read as a catalog, since it matches `{pattern}`; \
+                 name another file with `--baseline`",
+                evcat_core::paths::display(path)
+            )));
+        }
         let mut findings = self.differences.clone();
         Excuses::default().apply(&mut findings);
         write_if_changed(path, &old.rewritten(&findings, &self.names())?)?;

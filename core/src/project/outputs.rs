@@ -60,6 +60,7 @@ pub struct Outputs {
     out_dir: PathBuf,
     is_redirected: bool,
     pub schema_dir: Option<PathBuf>,
+    written_schema_dir: Option<Text>,
 }
 
 impl Outputs {
@@ -77,6 +78,7 @@ impl Outputs {
             out_dir: root.join("generated"),
             is_redirected: false,
             schema_dir: schema_dir.map(|dir| paths::resolve(root, dir)),
+            written_schema_dir: schema_dir.cloned(),
         }
     }
 
@@ -110,6 +112,19 @@ impl Outputs {
             }),
         };
         Target::ALL.iter().filter(|target| only.contains(target)).map(pick).collect()
+    }
+
+    /// Each schema's file, and what to blame for it.
+    pub(super) fn schema_files(&self) -> Vec<(PathBuf, Place)> {
+        #[cfg(feature = "schemas")]
+        let names = crate::read::schema::Schema::ALL.map(crate::read::schema::Schema::file_name);
+        #[cfg(not(feature = "schemas"))]
+        let names: [&str; 0] = [];
+        let Some((dir, written)) = self.schema_dir.as_ref().zip(self.written_schema_dir.as_ref())
+        else {
+            return Vec::new();
+        };
+        names.iter().map(|name| (dir.join(name), Place::from(written))).collect()
     }
 
     /// Where outputs go when the project file does not say.

@@ -15,6 +15,7 @@ pub struct Scan {
     pub roots: Vec<Roots>,
     pub wrappers: Wrappers,
     pub baseline: Option<PathBuf>,
+    pub(super) written_baseline: Option<Text>,
 }
 
 /// The folders that hold one catalog's controller.
@@ -45,6 +46,7 @@ impl Scan {
             roots: roots.collect(),
             wrappers: resolve::wrappers(items(written.wrappers.as_ref()), diagnostics),
             baseline: written.baseline.as_ref().map(|file| paths::resolve(root, file)),
+            written_baseline: written.baseline.clone(),
         }
     }
 

@@ -83,6 +83,11 @@ impl Settings {
         found
     }
 
+    /// The pattern that would take a file at `path` for a catalog.
+    pub fn pattern_taking(&self, path: &Path, files: &dyn Files) -> Option<&str> {
+        self.patterns.matching(path, files)
+    }
+
     pub(super) fn redirect(&mut self, dir: &Path) {
         self.outputs.redirect(dir);
         self.options.region = None;

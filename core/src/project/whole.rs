@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::catalogs;
 use super::discovery::{DEFAULT_PATTERN, nearest_default_root, nearest_project_file};
 use super::settings::Settings;
-use crate::diagnostic::{Allowance, Code, Diagnostics, Stage};
+use crate::diagnostic::{Allowance, Code, Diagnostics, Place, Stage};
 use crate::excuse::{Baseline, Excuses};
 use crate::files::{Files, Kind};
 use crate::model::Catalog;
@@ -125,7 +125,7 @@ impl Project {
         if knows_every_name && has_every_chosen {
             project.check_root_names(&mut found);
         }
-        project.check_outputs_are_no_catalogs(reader.files, &mut found);
+        project.check_written_files(reader.files, &mut found);
 
         let mut excuses = project.excuses();
         let found = excuses.applied_to(found);
@@ -228,17 +228,45 @@ impl Project {
         }
     }
 
-    fn check_outputs_are_no_catalogs(&self, files: &dyn Files, found: &mut Diagnostics) {
-        let Settings { outputs, patterns, .. } = &self.settings;
+    /// For each output, the schemas and the baseline: its files, and what to blame for each.
+    fn written_files(&self) -> Vec<Vec<(PathBuf, Place)>> {
+        let Settings { outputs, scan, .. } = &self.settings;
+        let mut all = vec![outputs.schema_files()];
         for destination in outputs.destinations(&[]).unwrap_or_default() {
-            let mut paths = self.catalogs.iter().map(|catalog| destination.path(&catalog.name));
-            let taken = paths.find_map(|path| Some((patterns.matching(&path, files)?, path)));
-            if let Some((pattern, path)) = taken {
-                let problem = format!("{} would be read as a catalog", paths::display(&path));
+            let paths = self.catalogs.iter().map(|catalog| destination.path(&catalog.name));
+            all.push(paths.map(|path| (path.clone(), destination.place(&path))).collect());
+        }
+        if let (Some(path), Some(written)) = (&scan.baseline, &scan.written_baseline) {
+            all.push(vec![(path.clone(), Place::from(written))]);
+        }
+        all
+    }
+
+    fn check_written_files(&self, files: &dyn Files, found: &mut Diagnostics) {
+        let all = self.written_files();
+        let taken: HashSet<_> =
+            all.iter().flatten().map(|(path, _)| files.real_path(path)).collect();
+        for alike in &all {
+            let as_catalog = alike.iter().find_map(|(path, place)| {
+                Some((self.settings.pattern_taking(path, files)?, path, place))
+            });
+            if let Some((pattern, path, place)) = as_catalog {
+                let problem = format!("{} would be read as a catalog", paths::display(path));
                 found
-                    .report(Code::OutputClash, destination.place(&path), problem)
+                    .report(Code::OutputClash, place.clone(), problem)
                     .note(format!("it matches `{pattern}`"))
                     .help("send the output elsewhere, or narrow `catalogs`");
+            }
+            let in_a_file = alike.iter().find_map(|(path, place)| {
+                let real = files.real_path(path);
+                let folder = real.ancestors().skip(1).find(|folder| taken.contains(*folder))?;
+                Some((paths::display(folder), paths::display(path), place))
+            });
+            if let Some((folder, path, place)) = in_a_file {
+                let problem = format!("{folder} would be both a file and a folder above {path}");
+                found
+                    .report(Code::OutputClash, place.clone(), problem)
+                    .help("an output's path names a file: give each its own");
             }
         }
     }
