@@ -49,6 +49,17 @@ fn a_misspelt_lint_in_a_comment_excuses_nothing() {
         .says("did you mean `wrong-message`?");
 }
 
+#[test]
+fn a_comment_that_may_try_to_name_a_lint_excuses_all_and_gets_a_note() {
+    let reworded = READY.replace("is ready", "is up");
+    for words in ["wrongmsg", "msg", "unknown reason", "msg: it is old", "wrongmsg as it is old"] {
+        let sandbox = project(&format!("{reworded} // evcat:ignore {words}"));
+        assert_eq!(codes(&sandbox), ["broad-excuse"], "{words}");
+        sandbox.run("evcat check --deny-warnings").exits(0).says("`evcat:ignore wrong-message`");
+    }
+    assert_eq!(codes(&project(&format!("{reworded} // evcat:ignore -- msg"))), [""; 0]);
+}
+
 fn with_variants(first: &str, second: &str) -> Sandbox {
     let call = |text| format!(r#"r.Event(o, "Normal", "WidgetReady", "{text}")"#);
     let sandbox = project(&format!("{}\n{}", call(first), call(second)));

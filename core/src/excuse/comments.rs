@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::{Code, closest};
+use crate::diagnostic::{Code, Stage, closest};
 use crate::source::{SourceFile, Span, Text};
 
 pub const IGNORE: &str = "evcat:ignore";
@@ -56,6 +56,24 @@ impl Comment {
         }
         let names = (0..words.len()).take_while(|&index| is_meant_as_name(&words, index));
         words[..names.count()].to_vec()
+    }
+
+    /// The start of an explanation that is too short to be one, or has a word of a lint's name.
+    pub(super) fn attempt_at_name(&self) -> Option<String> {
+        let text = self.rest.text().trim_start_matches([' ', '\t', ':', '=', '[', '(']);
+        let head = text.split([':', ',', '-', '(', ')', ']']).next()?;
+        let mut words: Vec<_> = head.split_whitespace().collect();
+        let is_short = matches!(words.len(), 1 | 2);
+        words.truncate(2);
+        let is_like_a_name = |word: &&str| {
+            let word = word.to_lowercase();
+            let lints = Code::lints().filter(|code| code.stage() == Stage::Source);
+            let parts = lints.flat_map(|code| code.name().split('-'));
+            parts
+                .chain(["msg"])
+                .any(|part| word == part || (part.len() > 4 && word.starts_with(part)))
+        };
+        (is_short || words.iter().any(is_like_a_name)).then(|| words.join(" "))
     }
 }
 

@@ -1,9 +1,9 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::accepted::{Accepted, Values};
 use super::baseline::Baseline;
-use super::comments::{self, EMITS, IGNORE};
+use super::comments::{self, Comment, EMITS, IGNORE};
 use crate::diagnostic::{Allowance, Code, Diagnostic, Diagnostics, Level, Severity, Stage};
 use crate::source::{SourceFile, Span};
 
@@ -19,8 +19,8 @@ pub struct Excuses<'a> {
     levels: &'a [LintLevel],
     denies_warnings: bool,
     baseline: Option<&'a Baseline>,
-    /// Where the excuses stand that have excused something.
-    used: HashSet<(String, usize)>,
+    /// Where the excuses stand that have excused something, and which lints that was.
+    used: HashMap<(String, usize), BTreeSet<Code>>,
 }
 
 impl<'a> Excuses<'a> {
@@ -36,7 +36,9 @@ impl<'a> Excuses<'a> {
     pub fn apply(&mut self, found: &mut Diagnostics) {
         found.retain_mut(|diagnostic| {
             let excuses = self.excuses_for(diagnostic);
-            excuses.iter().for_each(|excuse| self.mark_used(excuse));
+            for excuse in &excuses {
+                self.used.entry(key_of(excuse)).or_default().insert(diagnostic.code);
+            }
             diagnostic.severity = match (self.level_of(diagnostic.code), diagnostic.severity) {
                 (Some(Level::Deny), _) => Severity::Error,
                 (Some(Level::Warn), _) | (_, Severity::Warning) if self.denies_warnings => {
@@ -70,7 +72,7 @@ impl<'a> Excuses<'a> {
     }
 
     pub fn mark_used(&mut self, excuse: &Span) {
-        self.used.insert((excuse.file.path.clone(), excuse.range().start));
+        self.used.entry(key_of(excuse)).or_default();
     }
 
     /// The narrowest excuse wins, so that a wider one that is not needed shows as idle.
@@ -101,7 +103,7 @@ impl<'a> Excuses<'a> {
     }
 
     fn is_idle(&self, excuse: &Span) -> bool {
-        !self.used.contains(&(excuse.file.path.clone(), excuse.range().start))
+        !self.used.contains_key(&key_of(excuse))
     }
 }
 
@@ -136,6 +138,8 @@ impl Excuses<'_> {
                 found
                     .report(Code::IdleExcuse, &comment.mark, "this comment excuses nothing")
                     .help("remove it, or put it on the finding's line or alone on the line above");
+            } else if names.is_empty() {
+                self.report_broad_comment(&comment, found);
             }
             for name in names.iter().filter(|name| self.is_idle(&name.span)) {
                 let lints = Code::lints().filter(|code| code.stage() == Stage::Source);
@@ -156,6 +160,21 @@ impl Excuses<'_> {
                 .note("it counts only where the scan cannot tell, and only if it fits what the scan can")
                 .help("remove it, or put `evcat:emits ReasonA, ReasonB` on the site's line or alone on the line above");
         }
+    }
+
+    /// What it has excused is the best guess at what it was meant to name.
+    fn report_broad_comment(&self, comment: &Comment, found: &mut Diagnostics) {
+        let (Some(words), Some(codes)) =
+            (comment.attempt_at_name(), self.used.get(&key_of(&comment.mark)))
+        else {
+            return;
+        };
+        let names = codes.iter().copied().map(Code::name).collect::<Vec<_>>().join(", ");
+        let problem =
+            format!("`{words}` names no lint, so this comment excuses every lint on its line");
+        found
+            .report(Code::BroadExcuse, &comment.mark, problem)
+            .help(format!("write `{IGNORE} {names}`, or put `--` before an explanation"));
     }
 
     pub fn report_stale_baseline(&self, catalogs: &[&str], found: &mut Diagnostics) {
@@ -187,6 +206,10 @@ impl Excuses<'_> {
             }
         }
     }
+}
+
+fn key_of(excuse: &Span) -> (String, usize) {
+    (excuse.file.path.clone(), excuse.range().start)
 }
 
 fn report_idle_lint(code: Code, excuse: &Span, found: &mut Diagnostics) {
