@@ -14,6 +14,11 @@ fn a_region_that_encloses_another_marker_is_refused() {
         "<!-- evcat:end other -->",
         "{/* evcat:end x */}",
         "<!--evcat:begin--> mine",
+        "text <!-- evcat:end events -->",
+        "> <!-- evcat:begin events -->",
+        "- {/* evcat:end events */} mine",
+        "<!-- evcat: end events -->",
+        "<!-- EVCAT-END events -->",
     ] {
         let sandbox = Sandbox::with_catalog(SMALLEST);
         sandbox.write(
@@ -27,6 +32,16 @@ fn a_region_that_encloses_another_marker_is_refused() {
         sandbox.run("evcat generate").exits(1).says("encloses another marker").says("page.md:4");
         assert_eq!(sandbox.read("page.md"), page);
     }
+}
+
+#[test]
+fn a_marker_that_the_catalog_quotes_does_not_block_its_region() {
+    let trigger = "Says `<!-- evcat:end e -->`";
+    let sandbox = Sandbox::with_catalog(SMALLEST.replace("Every replica is serving", trigger));
+    sandbox.write("evcat.yaml", "version: 1\noutputs: {markdown: {path: page.md, region: e}}\n");
+    sandbox.write("page.md", "<!-- evcat:begin e -->\n<!-- evcat:end e -->\n");
+    sandbox.run("evcat generate").exits(0);
+    sandbox.run("evcat check").exits(0);
 }
 
 #[test]
@@ -50,6 +65,8 @@ fn projects_leave_each_others_outputs_alone() {
         ("evcat.yaml", "catalogs: [a.yaml]\noutputs: {rust: 'generated/{name}/events.rs'}"),
         ("docs.yaml", "catalogs: [a.yaml]\noutputs: {markdown: 'generated/{name}/events.md'}"),
         ("second.yml", "catalogs: [b.yaml]"),
+        ("evcat.b", "catalogs: [a.yaml]\noutputs: {json: 'generated/{name}/catalog.json'}"),
+        ("rules", "catalogs: [a.yaml]\noutputs: {rules: 'generated/{name}/rules.yaml'}"),
         (
             "sub/evcat.yaml",
             "catalogs: [c.yaml]\noutputs: {json: '../generated/{name}/catalog.json'}",
@@ -135,6 +152,7 @@ fn a_baseline_in_any_layout_keeps_its_comments_and_justifications() {
         "version: 1\nfindings: # mine\n".to_owned(),
         "findings: [] # mine\nversion: 1\n".to_owned(),
         format!("version: 1\nfindings: [{entry}]\n"),
+        format!("version: 1\nfindings: [{}]\n", entry.replace("mine", "'mine #1'")),
         format!("version: 1\nfindings:\n  - {entry}"),
         format!("{{version: 1, findings: {entry}}}\n"),
         "{version: 1} # mine\n".to_owned(),
@@ -142,6 +160,34 @@ fn a_baseline_in_any_layout_keeps_its_comments_and_justifications() {
         let text = rewritten(&format!("# Ours.\n{rest}"));
         assert!(text.starts_with("# Ours.\n") && text.contains("mine"), "{text}");
     }
+}
+
+#[test]
+fn a_baseline_whose_comment_would_be_lost_is_left_alone() {
+    for findings in [
+        "[ # mine\n  {catalog: widget, code: wrong-type, reason: Gone}]",
+        "[ # mine\n  ]",
+        "# mine\n  catalog: widget\n  code: wrong-type\n  reason: Gone",
+        "{catalog: widget, # mine\n  code: wrong-type, reason: Gone}",
+    ] {
+        let (sandbox, baseline) = (project(""), format!("version: 1\nfindings: {findings}\n"));
+        sandbox.write("evcat-baseline.yaml", &baseline);
+        sandbox
+            .run("evcat scan --write-baseline")
+            .exits(2)
+            .says("evcat-baseline.yaml:2 would be lost");
+        assert_eq!(sandbox.read("evcat-baseline.yaml"), baseline);
+    }
+}
+
+#[test]
+fn no_baseline_is_written_from_source_that_does_not_parse() {
+    let sandbox = project(&READY.replace("is ready", "is up"));
+    sandbox.run("evcat scan --write-baseline").exits(0);
+    let baseline = sandbox.read("evcat-baseline.yaml");
+    sandbox.write("src/widget.go", "package widget\nfunc (( {\n");
+    sandbox.run("evcat scan --write-baseline").exits(2).says("src/widget.go cannot be read");
+    assert_eq!(sandbox.read("evcat-baseline.yaml"), baseline);
 }
 
 #[test]
