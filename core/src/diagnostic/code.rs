@@ -135,7 +135,7 @@ codes! {
     }
     lints of Other {
         IdleExcuse "idle-excuse" Allow "An `allow`, a lint's level, a comment or an accepted change excuses nothing.",
-        BroadExcuse "broad-excuse" Allow "An accepted change has no `to`, so it takes any later value too.",
+        BroadExcuse "broad-excuse" Allow "An accepted change has no `to`, or an `evcat:ignore` seems to name a lint and does not.",
         DeprecatedReason "deprecated-reason" Warn "The cluster has an event with a deprecated reason.",
         SkippedRow "skipped-row" Warn "`import` left out a part of a page.",
         NotableChange "notable-change" Warn "`diff` found a change to an alert, to generated code or to a message's text.",

@@ -41,6 +41,9 @@ pub struct Variant {
     pub event_type: EventType,
     pub kinds: Vec<Text>,
     pub action: Text,
+    /// Otherwise the action is [`DEFAULT_ACTION`].
+    #[serde(skip)]
+    pub states_action: bool,
     pub trigger: Text,
     pub when: Text,
     pub gate: Option<Text>,
@@ -67,6 +70,8 @@ fn controller_keys<S: Serializer>(controllers: &[Text], serializer: S) -> Result
     }
     keys.end()
 }
+
+pub const DEFAULT_ACTION: &str = "Reconcile";
 
 impl Variant {
     /// The first of its controllers, which code reports as by default.

@@ -18,7 +18,7 @@ pub use alert::{Alert, Runbook};
 pub use catalog::{Catalog, Flow, Group, Link, NeverFires, Query, SilentKind, Step, TODO};
 pub use distinct::distinct;
 pub use duration::Duration;
-pub use event::{Deprecation, Event, EventType, Param, ParamType, Source, Variant};
+pub use event::{DEFAULT_ACTION, Deprecation, Event, EventType, Param, ParamType, Source, Variant};
 pub use limits::{MAX_MESSAGE_BYTES, MAX_REASON_BYTES};
 pub use matching::{CUT_MARK, MessageMatch};
 pub use message_index::MessageIndex;

@@ -6,13 +6,13 @@ use super::names::lint_named;
 use super::shared::LayeredEvent;
 use crate::diagnostic::{Allowance, Code, Diagnostics, closest};
 use crate::ident;
-use crate::model::{Deprecation, Event, Param, Source, Template, Variant, distinct};
+use crate::model::{
+    DEFAULT_ACTION, Deprecation, Event, Param, Source, Template, Variant, distinct,
+};
 use crate::read::catalog::{self as written, Inherited};
 use crate::read::decode::report_missing;
 use crate::read::values::{entries, items};
 use crate::source::Text;
-
-const DEFAULT_ACTION: &str = "Reconcile";
 
 /// Everything that has a say in one message, weakest first.
 struct Layers<'a> {
@@ -182,6 +182,7 @@ fn variant(
             .map_or_else(|| vec![place.clone()], |names| names.0.clone()),
         event_type: event_type.unwrap_or(crate::model::EventType::Normal),
         kinds: kinds.into_iter().cloned().collect(),
+        states_action: action.is_some(),
         action: action.unwrap_or_else(|| place.derive(DEFAULT_ACTION)),
         trigger: trigger.clone(),
         when: layers.strongest(|layer| &layer.when).unwrap_or(trigger).clone(),

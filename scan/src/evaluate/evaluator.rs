@@ -16,6 +16,8 @@ pub struct Evaluator<'p> {
     pub(super) outcomes: FxHashMap<(Id, FunctionId), Outcome>,
     pub(super) types: FxHashMap<Id, Option<Qualified>>,
     pub(super) field_owners: FxHashMap<(Qualified, Name), Option<Qualified>>,
+    /// Each log of conditions, cut down to one type.
+    pub(super) logs: FxHashMap<(Id, Id), Id>,
     /// The steps that are left. No input can make the scan hang.
     pub fuel: usize,
     depth: usize,
@@ -50,7 +52,7 @@ pub struct State {
 
 impl<'p> Evaluator<'p> {
     pub fn new(program: &'p Program, libraries: &'p Libraries<'p>, run_call: RunCall) -> Self {
-        let (values, captures, outcomes, types, field_owners) = Default::default();
+        let (values, captures, outcomes, types, field_owners, logs) = Default::default();
         Self {
             program,
             libraries,
@@ -59,6 +61,7 @@ impl<'p> Evaluator<'p> {
             outcomes,
             types,
             field_owners,
+            logs,
             fuel: 0,
             depth: 0,
             run_call,

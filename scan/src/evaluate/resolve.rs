@@ -66,6 +66,7 @@ impl Evaluator<'_> {
         let outer_pick = query.trace.picked.take();
         let holder = self.resolve(base, query)?;
         let picked = std::mem::replace(&mut query.trace.picked, outer_pick);
+        let holder = self.carried_for(holder, base, name, query).unwrap_or(holder);
         Ok(match &*self.values.get(holder) {
             Value::Record(record) => {
                 let shared =
@@ -86,6 +87,24 @@ impl Evaluator<'_> {
                 self.values.field(holder, name)
             }
         })
+    }
+
+    fn carried_for(
+        &mut self,
+        holder: Id,
+        base: Id,
+        name: &Name,
+        query: &mut Query<'_>,
+    ) -> Option<Id> {
+        let is_unknown =
+            !matches!(*self.values.get(holder), Value::Record(_) | Value::Zero | Value::Never);
+        let found = query.world.carried.iter().copied().find(|&carried| {
+        let sets_it = matches!(&*self.values.get(carried), Value::Record(record) if record.fields.iter().any(|(own, _)| own == name));
+        sets_it && !query.trace.carried.contains(&carried)
+            && (carried == holder || (is_unknown && self.owner_of_field(base, name).is_some_and(|own| Some(own) == self.owner_of_field(carried, name))))
+    });
+        query.trace.carried.extend(found);
+        found
     }
 
     pub fn record_field(&mut self, record: &Record, name: &Name) -> Id {

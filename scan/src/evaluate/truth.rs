@@ -19,7 +19,10 @@ impl Evaluator<'_> {
         for _ in 0..limit * 2 {
             let Some(mut world) = pending.pop().filter(|_| self.fuel > 0) else { break };
             match question(self, &world) {
-                Ok(answer) if self.is_consistent(&world) => answers.push((world, answer)),
+                Ok(answer) if world.is_checked || self.is_consistent(&world) => {
+                    world.is_checked = true;
+                    answers.push((world, answer));
+                }
                 Ok(_) => {}
                 Err(Fork(condition)) => {
                     let mut opposite = world.clone();
@@ -53,6 +56,7 @@ impl Evaluator<'_> {
             }
         }
         world.forget_answers();
+        world.is_checked = false;
     }
 
     fn is_consistent(&mut self, world: &World) -> bool {
@@ -206,6 +210,9 @@ impl Evaluator<'_> {
 
     /// The text that the world's tests show an unknown value to be.
     pub(super) fn narrowed(&mut self, unknown: Id, world: &World) -> Result<Option<Id>, Fork> {
+        if matches!(*self.values.get(unknown), Value::Never | Value::Zero | Value::Text(_)) {
+            return Ok(None);
+        }
         for &test in &world.tested {
             let Value::Op(Op::Equal, operands) = &*self.values.get(test) else { continue };
             let (subject, constant) = self.sides(operands, world);

@@ -17,6 +17,12 @@ pub struct World {
     pub tested: Vec<Id>,
     /// Unknown values, each with what it is taken to be.
     pub bound: Vec<(Id, Id)>,
+    /// The structs that stand in for any unknown one of their type, where a field that they set is read.
+    pub carried: Vec<Id>,
+    /// Whether every status condition counts as stored by an earlier reconcile.
+    pub ignores_log: bool,
+    /// Whether what it has decided was found to be consistent.
+    pub(super) is_checked: bool,
     /// Conditions share their parts, so working each out anew would take exponential time.
     pub(super) worked_out: Memo<Option<bool>>,
     /// So do values.
@@ -89,6 +95,8 @@ pub struct Trace {
     pub shared_holder: Option<(Id, Qualified, Name)>,
     /// Whether the value had a Go type that some package declares.
     pub(super) passed_named_type: bool,
+    /// Those of [`World::carried`] that were read. What they hold comes from some other struct.
+    pub(super) carried: Vec<Id>,
     /// The last element that was taken from a collection.
     pub(super) picked: Option<Id>,
 }

@@ -46,11 +46,15 @@ impl Facets {
     }
 
     fn within(emission: &Emission, world: &World, origins: &mut Origins<'_>) -> Self {
-        let mut finder = Finder { origins, world, depth: 0 };
+        let mut finder = Finder { origins, world, depth: 0, has_unknown_kind: false };
         let controllers = finder.refuelled().texts(emission.controller);
         let mut kinds = finder.refuelled().kinds(emission.object);
         if emission.object == ZERO {
             kinds = finder.refuelled().kinds_of_recorder(emission.controller);
+        }
+        // Some of the kinds would read as all of them.
+        if finder.has_unknown_kind {
+            kinds.clear();
         }
         let exact = finder.refuelled().origins.eval.text(
             emission.action,
@@ -69,6 +73,7 @@ struct Finder<'f, 'p> {
     origins: &'f mut Origins<'p>,
     world: &'f World,
     depth: usize,
+    has_unknown_kind: bool,
 }
 
 impl Finder<'_, '_> {
@@ -143,7 +148,11 @@ impl Finder<'_, '_> {
             |eval, id| stated_kind(eval, id).is_some(),
             |finder, leaf| match stated_kind(&mut finder.origins.eval, leaf) {
                 Some(kind) => BTreeSet::from([kind]),
-                None => finder.in_field(leaf, Role::Kind),
+                None => {
+                    let kinds = finder.in_field(leaf, Role::Kind);
+                    finder.has_unknown_kind |= kinds.is_empty();
+                    kinds
+                }
             },
         )
     }

@@ -7,6 +7,7 @@ use crate::evaluate::{Evaluator, Fork, Piece, Query, Reading, Trace, World, fixe
 use crate::run::Emission;
 
 const MAX_WORLDS: usize = 8192;
+const FUEL_WITH_THE_LOG: usize = 500_000;
 
 pub struct Head {
     pub world: World,
@@ -19,12 +20,26 @@ pub struct Head {
 
 /// `None` if there are too many. With `narrows`, an unknown that the guards compare with constants is tried as each.
 pub fn heads(eval: &mut Evaluator<'_>, emission: &Emission, narrows: bool) -> Option<Vec<Head>> {
-    let found = under(eval, emission, &emission.guards, narrows)?;
+    let mut start = World::default();
+    start.bound.clone_from(&emission.bound);
+    start.carried.extend(
+        emission.bound.iter().filter(|_| emission.carrier.is_some()).map(|(_, taken)| taken),
+    );
+    let first = eval.with_fuel(FUEL_WITH_THE_LOG, |eval| {
+        under(eval, emission, &emission.guards, narrows, &start)
+    });
+    // Too many branches may set the condition that is read. Then it is any that the code sets.
+    start.ignores_log = first.is_none();
+    let found = first.or_else(|| under(eval, emission, &emission.guards, narrows, &start))?;
     // The outermost function's conditions may only seem to contradict each other.
     let is_doubtful = found.is_empty()
         && (emission.chain.len() == 1
             || !eval.is_possible(&emission.guards[..1], World::default()));
-    if is_doubtful { under(eval, emission, &emission.guards[1..], narrows) } else { Some(found) }
+    if is_doubtful {
+        under(eval, emission, &emission.guards[1..], narrows, &start)
+    } else {
+        Some(found)
+    }
 }
 
 fn under(
@@ -32,9 +47,9 @@ fn under(
     emission: &Emission,
     guards: &[Id],
     narrows: bool,
+    start: &World,
 ) -> Option<Vec<Head>> {
-    let mut start = World::default();
-    start.bound.clone_from(&emission.bound);
+    let mut start = start.clone();
     for &guard in guards {
         eval.assume(guard, true, &mut start);
         start.tested.extend(narrows.then(|| eval.equalities_in(guard)).into_iter().flatten());

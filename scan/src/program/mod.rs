@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{
-    Function, FunctionKind, Language, Name, Position, Slot, Stored, TypeDecl, Variable,
+    Function, FunctionKind, Import, Language, Name, Position, Slot, Stored, TypeDecl, Variable,
 };
 use crate::sources::{Dependencies, File};
 
@@ -52,6 +52,8 @@ pub struct Program {
     methods_of: FxHashMap<Qualified, Vec<FunctionId>>,
     /// By name, and by the package if only one can use the name.
     mentioners: FxHashMap<Qualified, Vec<FunctionId>>,
+    /// The aliases that Rust's imports give each name.
+    renamings: FxHashMap<Name, Vec<Name>>,
     pub dependencies: Dependencies,
     /// The functions that assign to a field of each name.
     assigners: FxHashMap<Name, Vec<FunctionId>>,
@@ -113,6 +115,13 @@ impl Program {
             .extend(unit.changed_globals.iter().map(|name| visible_name(name, source)));
         for (index, module) in unit.modules.iter().enumerate() {
             self.modules.entry(module.scope.clone()).or_default().push(ModuleId { file, index });
+            for import in module.imports.iter().filter(|_| source.language == Language::Rust) {
+                if let Import::Named { alias: Some(alias), target } = import
+                    && let Some(own) = target.last().filter(|own| *own != alias)
+                {
+                    self.renamings.entry(own.clone()).or_default().push(alias.clone());
+                }
+            }
         }
         for (field, index) in &unit.changed_fields {
             self.assigners
@@ -200,11 +209,24 @@ impl Program {
         self.mentioners.get(&visible_name(name, self.file(near))).map_or(&[], Vec::as_slice)
     }
 
+    /// What `use … as …` calls it, also at second hand.
+    fn other_names(&self, name: &Name) -> FxHashSet<&Name> {
+        let (mut found, mut pending) = (FxHashSet::default(), vec![name.clone()]);
+        while let Some(name) = pending.pop() {
+            let aliases = self.renamings.get(&name).into_iter().flatten();
+            pending.extend(aliases.filter(|alias| found.insert(*alias)).cloned());
+        }
+        found
+    }
+
     /// The functions that may call `id`: those that use its name, or a field's that it is kept in.
     pub fn possible_callers(&self, id: FunctionId) -> Vec<FunctionId> {
         let outermost = self.outermost(id);
         let name = &self.function(outermost).name;
         let mut callers = self.mentioning(name, id).to_vec();
+        callers.extend(
+            self.other_names(name).into_iter().flat_map(|alias| self.mentioning(alias, id)),
+        );
         callers.extend((outermost != id).then_some(outermost));
         let mut files: Vec<_> = callers.iter().map(|caller| caller.file).collect();
         files.sort_unstable();

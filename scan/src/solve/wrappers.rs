@@ -1,11 +1,11 @@
 //! Finds the wrappers, and with them every event.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use evcat_core::model::Returns;
 use evcat_core::source::Text;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::Name;
 use crate::judge::{Judge, Unresolved, Verdict};
@@ -37,11 +37,15 @@ struct Solver<'s, 'p> {
     clock: usize,
 }
 
+/// The calls that lead to an emission, and its carrier. Each run of a function finds it by the same.
+type Way = (Vec<Place>, Option<usize>);
+
 #[derive(Default)]
 struct Visit {
     /// Counted over all functions.
     time: usize,
-    verdicts: Vec<Verdict>,
+    /// For each emission.
+    verdicts: Vec<(Way, Vec<Verdict>)>,
     inlined: Vec<FunctionId>,
     /// The carriers that this function gave a value.
     carried: Vec<usize>,
@@ -96,9 +100,15 @@ impl Solver<'_, '_> {
                 .iter()
                 .flat_map(|(caller, visit)| visit.inlined.iter().filter(move |own| *own != caller));
             let called: FxHashSet<_> = inlined.collect();
+            let mut orphans = Vec::new();
             for &wrapper in self.known.wrappers.iter().filter(|wrapper| !called.contains(wrapper)) {
-                self.pending
-                    .extend(self.uncalled.insert(wrapper).then(|| program.outermost(wrapper)));
+                if self.uncalled.insert(wrapper) {
+                    orphans.push(program.outermost(wrapper));
+                }
+            }
+            for function in orphans {
+                self.visits.remove(&function);
+                self.pending.insert(function);
             }
         }
         // A caller may have been run before all of its wrapper's own events were known.
@@ -130,7 +140,11 @@ impl Solver<'_, '_> {
             _ => true,
         };
         let all = self.visits.into_iter().flat_map(|(function, visit)| {
-            visit.verdicts.into_iter().map(move |verdict| (function, verdict))
+            visit
+                .verdicts
+                .into_iter()
+                .flat_map(|(_, verdicts)| verdicts)
+                .map(move |verdict| (function, verdict))
         });
         Solution {
             verdicts: all.filter(|(_, verdict)| is_news(verdict)).collect(),
@@ -147,9 +161,13 @@ impl Solver<'_, '_> {
         let mut visit = Visit { time: self.clock, inlined: facts.inlined, ..Visit::default() };
         if let Some(last) = facts.emissions.last().filter(|_| self.origins.eval.fuel == 0) {
             let why = "this function reaches too many calls of wrappers to follow them all";
-            visit
-                .verdicts
-                .push(Verdict::Unresolved(Unresolved::because(why, &last.clone().into())));
+            let site = Verdict::Unresolved(Unresolved::because(why, &last.clone().into()));
+            visit.verdicts.push((Way::default(), vec![site]));
+        }
+        // Judging takes far longer than running, and what was judged before stands.
+        let mut earlier = FxHashMap::<_, VecDeque<_>>::default();
+        for (way, verdicts) in self.visits.remove(&function).unwrap_or_default().verdicts {
+            earlier.entry(way).or_default().push_back(verdicts);
         }
         let mut seen = FxHashSet::default();
         for emission in facts.emissions {
@@ -170,7 +188,10 @@ impl Solver<'_, '_> {
                 && seen.insert((parts, emission.guards, emission.chain[0], emission.bound.clone()))
             {
                 visit.carried.extend(emission.carrier);
-                visit.verdicts.extend(self.judge(function, &emission.into()));
+                let key = (emission.chain.clone(), emission.carrier);
+                let verdicts = earlier.get_mut(&key).and_then(VecDeque::pop_front);
+                let verdicts = verdicts.unwrap_or_else(|| self.judge(function, &emission.into()));
+                visit.verdicts.push((key, verdicts));
             }
         }
         self.visits.insert(function, visit);
@@ -193,7 +214,16 @@ impl Solver<'_, '_> {
                     is_open = true;
                     self.add_wrapper(function, emission);
                 }
-                Verdict::Carried(carrier) => self.add_carrier(carrier),
+                Verdict::Carried(carrier) => {
+                    let again = self.carrier_behind(emission, &carrier.of_type, &carrier.field);
+                    let widened =
+                        again.map(|first| Carrier { is_made_already: false, ..first.clone() });
+                    self.add_carrier(widened.unwrap_or(carrier));
+                }
+                Verdict::Unresolved(Unresolved {
+                    unless_carried: Some((ref of_type, ref field)),
+                    ..
+                }) if self.carrier_behind(emission, of_type, field).is_some() => {}
                 Verdict::Unresolved(_) if self.is_recorder_itself(root) => {}
                 verdict => kept.push(verdict),
             }
@@ -206,6 +236,18 @@ impl Solver<'_, '_> {
             self.settled.insert(emission.chain.clone());
         }
         kept
+    }
+
+    /// The carrier of this field that an emission came by. Its setters cover a second read of the field too.
+    fn carrier_behind(
+        &self,
+        emission: &Emission,
+        of_type: &Qualified,
+        field: &Name,
+    ) -> Option<&Carrier> {
+        let carrier_of = |emission: &Emission| Some(&self.known.carriers[emission.carrier?]);
+        std::iter::successors(carrier_of(emission), |carrier| carrier_of(&carrier.emission))
+            .find(|carrier| carrier.of_type == *of_type && carrier.field == *field)
     }
 
     /// Whether calls to a function count as events already, so that what it passes on is no news.

@@ -48,6 +48,9 @@ impl Rust {
             }
             ("concat" | "concatcp", _) => Expr::Op(Op::Concat, self.expressions(&arguments)),
             ("stringify", [word]) => identifier(word).map_or(Expr::UNKNOWN, Expr::Text),
+            ("cfg", [only]) if identifier(only).is_some_and(|flag| flag == "test") => {
+                Expr::Bool(false)
+            }
             ("vec", _) => Expr::Op(Op::List, self.expressions(&arguments)),
             ("panic" | "todo" | "unimplemented" | "unreachable" | "bail", _) => {
                 self.builder.return_value(Expr::Never)
