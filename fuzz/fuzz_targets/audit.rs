@@ -1,19 +1,13 @@
 //! No input makes an audit panic or hang.
 #![no_main]
 
-use std::sync::{LazyLock};
+use std::sync::LazyLock;
 
 use evcat_analysis::audit::Audit;
-use evcat_core::diagnostic::{Diagnostics};
-use evcat_core::model::{Catalog};
-use evcat_core::project::{sound_catalog};
-use evcat_core::files::{Disk};
-
-
-
-
-
-
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::files::Disk;
+use evcat_core::model::Catalog;
+use evcat_core::project::sound_catalog;
 
 static CATALOGS: LazyLock<Vec<Catalog>> = LazyLock::new(|| {
     let glance = concat!(env!("CARGO_MANIFEST_DIR"), "/../catalog/glance.yaml");

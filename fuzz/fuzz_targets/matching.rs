@@ -1,8 +1,7 @@
 //! A message matches its own renderings, and no text makes matching panic or hang.
 #![no_main]
 
-use evcat_core::model::{Template};
-
+use evcat_core::model::Template;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut parts = input.split('\n');

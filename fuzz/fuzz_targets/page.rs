@@ -1,15 +1,12 @@
 //! Whatever a page holds, the catalog that is imported from it validates.
 #![no_main]
 
-use evcat_core::diagnostic::{Diagnostics};
-use evcat_core::files::{decode};
 use evcat_adopt::import::{Inputs, import};
-
-
-
+use evcat_core::diagnostic::Diagnostics;
+use evcat_core::files::decode;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some(page) = decode(bytes).into_source("page.md".into(),  &mut Diagnostics::default())
+    let Some(page) = decode(bytes).into_source("page.md".into(), &mut Diagnostics::default())
     else {
         return;
     };
