@@ -11,8 +11,8 @@ use syn::{Item, ItemUse, UseTree, Visibility};
 
 use crate::sandbox::repository;
 
-const CRATES: [&str; 8] =
-    [".", "core", "codegen", "analysis", "adopt", "site", "runtime", "exporter"];
+const CRATES: [&str; 9] =
+    ["scan", ".", "core", "codegen", "analysis", "adopt", "site", "runtime", "exporter"];
 
 /// A module's path from its crate's root.
 type Module = Vec<String>;

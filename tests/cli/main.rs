@@ -27,3 +27,4 @@ mod saved_files;
 mod scan;
 mod site;
 mod source_drift;
+mod wrappers;

@@ -1,5 +1,7 @@
 //! One change, and the list of a catalog's.
 
+use std::fmt::Display;
+
 use evcat_core::diagnostic::Place;
 use evcat_core::excuse::Values;
 use evcat_core::model::Catalog;
@@ -76,7 +78,7 @@ fn as_from_and_to<S: Serializer>(
 }
 
 impl Change {
-    pub fn between(&mut self, was: impl ToString, is: impl ToString) -> &mut Self {
+    pub fn between(&mut self, was: impl Display, is: impl Display) -> &mut Self {
         self.values = Some([was.to_string(), is.to_string()]);
         self
     }

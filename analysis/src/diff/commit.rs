@@ -128,7 +128,7 @@ impl Files for Commit {
                 Some(Component::CurDir) => {}
                 Some(part) => real.push(part),
             }
-            rest = parts.as_path().to_owned();
+            rest = parts.collect();
             if let Some(target) = self.link_target(&real).filter(|_| links < MAX_LINKS) {
                 real.pop();
                 (rest, links) = (target.join(rest), links + 1);

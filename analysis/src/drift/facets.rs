@@ -1,7 +1,7 @@
 //! Who emits an event, about what, and doing what. Alerts select on the first two.
 
 use evcat_core::diagnostic::{Code, Severity};
-use evcat_core::model::{Catalog, Variant};
+use evcat_core::model::{Catalog, Variant, distinct};
 use evcat_core::source::Text;
 use evcat_core::text::listed;
 use evcat_scan::Site;
@@ -66,5 +66,6 @@ fn report_action(comparison: &mut Comparison<'_>, site: &Site, own: Entry<'_>, a
 }
 
 fn quoted(names: &[&Text]) -> String {
-    listed(&evcat_core::model::distinct(names.iter().map(|name| format!("`{name}`"))), "or")
+    let names = distinct(names.iter().map(|name| name.as_str()));
+    listed(&names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>(), "or")
 }

@@ -41,7 +41,7 @@ impl Accepted {
             .help(format!("narrow it: add {}", listed.join(" and ")))
             .fix(
                 "Accept only these values",
-                vec![edit::add_entries(&self.span, &self.change.span, missing)],
+                vec![edit::add_entries(&self.span, &self.change.span, &missing)],
             );
     }
 }

@@ -138,7 +138,7 @@ impl Baseline {
             return Ok(vec![edit::add_entries(
                 document,
                 document,
-                Yaml::map([("findings", list)]),
+                &Yaml::map([("findings", list)]),
             )]);
         };
         if let Some(comment) = edit::comment_in_value(key, value) {

@@ -17,7 +17,7 @@ pub struct SavedText {
     pub text: String,
     pub is_whole: bool,
     pub is_utf8: bool,
-    has_mark: bool,
+    mark: Option<char>,
     is_too_large: bool,
 }
 
@@ -27,7 +27,7 @@ pub fn decode(bytes: &[u8]) -> SavedText {
         text: text.trim_start_matches(MARK).to_owned(),
         is_whole: !has_errors,
         is_utf8: encoding == UTF_8,
-        has_mark: Encoding::for_bom(bytes).is_some(),
+        mark: Encoding::for_bom(bytes).map(|_| MARK),
         is_too_large: bytes.len() > MAX_FILE_BYTES,
     }
 }
@@ -77,7 +77,7 @@ impl SavedText {
         let as_saved = |offset| offset + dropped.partition_point(|&at| at < offset);
         let mut edits: Vec<_> = edits.into_iter().collect();
         edits.sort_by_key(|edit| (edit.span.range().start, edit.span.range().end));
-        let (mut saved, mut done) = (String::from_iter(self.has_mark.then_some(MARK)), 0);
+        let (mut saved, mut done) = (String::from_iter(self.mark), 0);
         for Edit { span, text } in edits {
             let (start, end) = (as_saved(span.range().start), as_saved(span.range().end));
             saved.push_str(&self.text[done..start]);

@@ -30,7 +30,7 @@ impl Pattern {
                 "**" => pattern.parts.push(Part::AnyFolders),
                 ".." => pattern.parts.push(Part::Parent),
                 name => {
-                    pattern.parts.push(Part::Name(glob::Pattern::new(name).map_err(|e| e.msg)?))
+                    pattern.parts.push(Part::Name(glob::Pattern::new(name).map_err(|e| e.msg)?));
                 }
             }
         }

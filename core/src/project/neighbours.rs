@@ -17,7 +17,7 @@ const NOT_SEARCHED: [&str; 3] = ["node_modules", "target", "vendor"];
 /// name, or has `evcat` in its name and stands above it or anywhere in the same checkout.
 pub fn outputs_of_neighbours(own: &Settings, files: &dyn Files) -> HashSet<PathBuf> {
     let root = paths::absolute(&own.root);
-    let mut candidates = BTreeSet::from_iter(paths_in(&root, files));
+    let mut candidates: BTreeSet<_> = paths_in(&root, files).collect();
     let mut folders: BTreeSet<_> = root.ancestors().map(Path::to_owned).collect();
     folders.extend(folders_from(paths::checkout_of(&root).unwrap_or(&root), files));
     let is_named_so = |path: &PathBuf| {

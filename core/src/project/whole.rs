@@ -209,7 +209,7 @@ impl Project {
             match catalogs::sound_catalog(files, path) {
                 Ok(catalog) => self.others.catalogs.push(catalog),
                 Err(error) => {
-                    self.others.errors.append(error.findings().cloned().unwrap_or_default())
+                    self.others.errors.append(error.findings().cloned().unwrap_or_default());
                 }
             }
         }

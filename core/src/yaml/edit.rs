@@ -9,7 +9,7 @@ use crate::diagnostic::Edit;
 use crate::source::{Span, Text};
 
 /// Adds `entries` to the map at `map`, behind its value at `after`, or last if that is the map itself.
-pub fn add_entries(map: &Span, after: &Span, entries: Yaml) -> Edit {
+pub fn add_entries(map: &Span, after: &Span, entries: &Yaml) -> Edit {
     let file = &map.file;
     let is_last =
         after.range() == map.range() && map.text().ends_with('}') && map.text().starts_with('{');
@@ -23,7 +23,7 @@ pub fn add_entries(map: &Span, after: &Span, entries: Yaml) -> Edit {
         return Edit::new(file.span(end..end), format!(", {}", &flow[1..flow.len() - 1]));
     }
     let line_end = file.line_around(end).end;
-    Edit::new(file.span(line_end..line_end), on_new_lines(&entries, map.start().column - 1))
+    Edit::new(file.span(line_end..line_end), on_new_lines(entries, map.start().column - 1))
 }
 
 /// Gives a key of the map at `map` another value. A comment behind the old one stays on its line.

@@ -146,13 +146,12 @@ impl Finder<'_, '_> {
         self.over_leaves(
             object,
             |eval, id| stated_kind(eval, id).is_some(),
-            |finder, leaf| match stated_kind(&mut finder.origins.eval, leaf) {
-                Some(kind) => BTreeSet::from([kind]),
-                None => {
-                    let kinds = finder.in_field(leaf, Role::Kind);
-                    finder.has_unknown_kind |= kinds.is_empty();
-                    kinds
-                }
+            |finder, leaf| {
+                let stated = stated_kind(&mut finder.origins.eval, leaf);
+                let kinds =
+                    stated.map_or_else(|| finder.in_field(leaf, Role::Kind), |kind| [kind].into());
+                finder.has_unknown_kind |= kinds.is_empty();
+                kinds
             },
         )
     }

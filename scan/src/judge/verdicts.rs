@@ -23,7 +23,7 @@ const FUEL_FOR_A_MESSAGE: usize = 200_000;
 const MAX_API_DEPTH: usize = 4;
 
 pub enum Verdict {
-    Event(Event),
+    Event(Emitted),
     /// The callers of this function know.
     Open(FunctionId),
     Unresolved(Unresolved),
@@ -31,7 +31,7 @@ pub enum Verdict {
     Carried(Carrier),
 }
 
-pub struct Event {
+pub struct Emitted {
     pub place: Place,
     pub reason: String,
     pub event_type: EventType,
@@ -148,7 +148,7 @@ impl Judge<'_, '_> {
             let event = |wording| {
                 let (reason, through, emission, world) =
                     (reason.clone(), through.clone(), Rc::clone(emission), Rc::clone(&world));
-                Verdict::Event(Event {
+                Verdict::Event(Emitted {
                     place,
                     reason,
                     event_type,

@@ -58,8 +58,9 @@ impl Builder {
     fn finish(self, error: Option<SyntaxError>) -> (Unit, Option<SyntaxError>) {
         let problem =
             format!("some of this file nests more than {MAX_DEPTH} levels deep, and was not read");
-        let cut =
-            self.is_cut.then(|| SyntaxError { position: Position { line: 1, column: 1 }, problem });
+        let cut = self
+            .is_cut
+            .then_some(SyntaxError { position: Position { line: 1, column: 1 }, problem });
         (self.unit, error.or(cut))
     }
 

@@ -9,26 +9,26 @@ use crate::program::Place;
 impl<'p> Runner<'_, 'p> {
     pub fn built(
         &mut self,
-        record: Record,
+        record: &Record,
         is_assignment: bool,
         place: Place,
         frame: &Frame<'p>,
     ) -> Id {
         let id = self.eval.values.add(Value::Record(record.clone()));
         if self.is_root(frame) {
-            self.note_stores(&record, is_assignment);
+            self.note_stores(record, is_assignment);
         }
         if frame.context.is_muted {
             return id;
         }
-        self.note_recorder_in_foreign_struct(&record, place, frame);
+        self.note_recorder_in_foreign_struct(record, place, frame);
         for (index, carrier) in self.known.carriers.iter().enumerate() {
             let is_this_type = record.of_type.as_ref().is_some_and(|own| {
                 *own == carrier.of_type
                     || (is_assignment && self.eval.program.lineage(own).contains(&carrier.of_type))
             });
             if is_this_type && (is_assignment || !carrier.is_made_already) {
-                self.carry((index, carrier), (id, &record), place, frame);
+                self.carry((index, carrier), (id, record), place, frame);
             }
         }
         id
@@ -70,13 +70,13 @@ impl<'p> Runner<'_, 'p> {
         };
         let replaced = self.facts.emissions.extract_if(.., is_replaced).count();
         if sets_reason || replaced > 0 {
-            let carried = &carrier.emission;
+            let original = &carrier.emission;
             self.facts.emissions.push(Emission {
-                guards: [own.guards[0], self.eval.values.and(own.guards[1], carried.guards[1])],
+                guards: [own.guards[0], self.eval.values.and(own.guards[1], original.guards[1])],
                 chain: own.chain,
-                bound: [&carried.bound[..], &[(carrier.holder, id)]].concat(),
+                bound: [&original.bound[..], &[(carrier.holder, id)]].concat(),
                 carrier: Some(index),
-                ..carried.clone()
+                ..original.clone()
             });
         }
     }

@@ -66,13 +66,13 @@ impl<'p> Runner<'_, 'p> {
     fn holds_text(&self, id: Id, depth: usize) -> bool {
         let deeper = |&inner: &Id| depth < 4 && self.holds_text(inner, depth + 1);
         match &*self.eval.values.get(self.eval.values.bare(id)) {
-            Value::Text(_) => depth > 0,
+            Value::Text(_) | Value::External(_) => depth > 0,
             // A constructor that was given text, or a named constant.
             Value::Call(call) if depth == 0 => {
                 !call.targets.is_empty() && call.arguments.iter().any(deeper)
             }
             Value::Call(call) => call.serial == 0 && call.arguments.is_empty(),
-            Value::External(_) => depth > 0,
+
             // An empty struct is there to be filled.
             Value::Record(record) if depth == 0 && record.fields.is_empty() => {
                 record.variant.is_none()

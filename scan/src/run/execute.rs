@@ -150,7 +150,7 @@ impl<'p> Runner<'_, 'p> {
         }
         let base = record.base.as_ref().map(|base| self.execute(base, frame));
         let built = Record { of_type, variant: record.variant.clone(), fields, base };
-        self.built(built, false, frame.place(record.position), frame)
+        self.built(&built, false, frame.place(record.position), frame)
     }
 
     fn assign(&mut self, assign: &'p ir::Assign, frame: &mut Frame<'p>) -> Id {
@@ -164,7 +164,7 @@ impl<'p> Runner<'_, 'p> {
         for (name, &holder) in assign.fields.iter().zip(&holders).rev() {
             let (of_type, fields) = (self.eval.type_of(holder), vec![(name.clone(), value)]);
             value = self.built(
-                Record { of_type, variant: None, fields, base: Some(holder) },
+                &Record { of_type, variant: None, fields, base: Some(holder) },
                 true,
                 frame.place(assign.position),
                 frame,

@@ -129,7 +129,7 @@ impl<'p> Runner<'_, 'p> {
             Returns::Nothing => self.eval.values.unknown(),
             Returns::Recorder => self.recorder(found, call),
             Returns::Event | Returns::NewCondition => self.struct_of_roles(found, call)?,
-            Returns::ConditionSet => self.set_condition(found, call, frame)?,
+            Returns::ConditionSet => self.set_condition(found, call, frame),
             Returns::Condition
             | Returns::ConditionReason
             | Returns::ConditionMessage
@@ -232,12 +232,7 @@ impl<'p> Runner<'_, 'p> {
         Some(self.eval.values.add(Value::Record(Record { of_type, fields, ..Record::default() })))
     }
 
-    fn set_condition(
-        &mut self,
-        found: &Match<'p>,
-        call: &Invocation,
-        frame: &mut Frame<'p>,
-    ) -> Option<Id> {
+    fn set_condition(&mut self, found: &Match<'p>, call: &Invocation, frame: &mut Frame<'p>) -> Id {
         let object = self.argument(Role::Object, found, call).or(found.receiver).unwrap_or(ZERO);
         let of_type = self
             .argument(Role::Condition, found, call)
@@ -250,7 +245,7 @@ impl<'p> Runner<'_, 'p> {
             .values
             .op(Op::ConditionSet, [frame.state.conditions, object, of_type, condition]);
         self.facts.conditions.extend(self.is_root(frame).then_some(frame.state.conditions));
-        Some(self.eval.values.unknown())
+        self.eval.values.unknown()
     }
 
     fn read_condition(

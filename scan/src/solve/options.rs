@@ -91,10 +91,10 @@ impl Search<'_, '_> {
             match &*eval.values.get(id) {
                 _ if !seen.insert(id) => {}
                 // A receiver's fields are state, which any code may change.
-                Value::Parameter(owner, slot) if *owner == function => {
-                    if !(own.has_receiver && own.parameters[0] == *slot) {
-                        return true;
-                    }
+                Value::Parameter(owner, slot)
+                    if *owner == function && !(own.has_receiver && own.parameters[0] == *slot) =>
+                {
+                    return true;
                 }
                 Value::Parameter(..) => pending.extend(
                     world.bound.iter().filter(|(known, _)| *known == id).map(|(_, taken)| taken),
@@ -102,7 +102,7 @@ impl Search<'_, '_> {
                 Value::Noted(inner, _) | Value::Field(inner, _) => pending.push(*inner),
                 Value::Op(_, operands) => pending.extend(operands),
                 Value::Record(record) => {
-                    pending.extend(record.fields.iter().map(|(_, value)| value))
+                    pending.extend(record.fields.iter().map(|(_, value)| value));
                 }
                 _ => {}
             }

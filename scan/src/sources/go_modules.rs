@@ -80,10 +80,11 @@ impl Modules {
             match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
                 ["use", target] => drop(self.module_at(&folder(target))),
                 ["require", module, version] => {
-                    self.required.insert(0, ((*module).into(), (*module).into(), (*version).into()))
+                    self.required
+                        .insert(0, ((*module).into(), (*module).into(), (*version).into()));
                 }
                 ["replace", module, .., "=>", path, version] => {
-                    self.required.push(((*module).into(), (*path).into(), (*version).into()))
+                    self.required.push(((*module).into(), (*path).into(), (*version).into()));
                 }
                 ["replace", module, .., "=>", target] => {
                     self.folders.entry((*module).to_owned()).or_insert_with(|| folder(target));

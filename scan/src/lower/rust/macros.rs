@@ -62,8 +62,8 @@ impl Rust {
                     other => other,
                 }));
                 // As a call of what is not here, it is listed if it is handed a recorder.
-                let callee = Expr::Global(vec![MACROS.into(), format!("{called}!").into()]);
-                callee.call(values, position(call.bang_token.span))
+                let foreign = Expr::Global(vec![MACROS.into(), format!("{called}!").into()]);
+                foreign.call(values, position(call.bang_token.span))
             }
         }
     }
