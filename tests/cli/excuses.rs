@@ -132,7 +132,7 @@ fn an_allow_in_a_shared_file_is_idle_only_if_no_catalog_needs_it() {
     assert_eq!(sandbox.findings("evcat validate"), ["idle-excuse 3:9"]);
 }
 
-const UNKNOWN: &str = r#"r.Event(o, "Normal", name, "m")"#;
+const UNKNOWN: &str = r#"r.Event(o, "Normal", name, "Widget "+name+" is ready")"#;
 
 #[test]
 fn check_says_what_it_could_not_verify() {

@@ -175,6 +175,7 @@ fn the_scan_sees_calls_of_generated_functions_and_not_the_functions() {
         let site = serde_json::json!({
             "file": "app/main.go", "line": 7, "function": "main", "reason": "DBSyncFailed",
             "type": "Warning", "message": "db_sync job failed: {error}",
+            "controllers": [], "kinds": [], "action": (recorder == "events").then_some("SyncDatabase"),
         });
         assert_eq!(report["sites"], serde_json::json!([site]));
         assert_eq!(report["unresolved"], serde_json::json!([]));

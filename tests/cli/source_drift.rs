@@ -124,3 +124,55 @@ fn the_glance_controller_is_held_against_its_catalog() {
     );
     sandbox.run(scan).exits(1).says("`DatabaseSynced` is in the catalog, but nothing emits it");
 }
+
+/// A project whose one event is emitted by `recorder`, about `object`, with these further arguments.
+fn emitting(recorder: &str, object: &str, rest: &str) -> Sandbox {
+    let sandbox = project("");
+    let source = format!(
+        "package app\nimport ctrl \"sigs.k8s.io/controller-runtime\"\nimport v1 \"example.org/api/v1\"\n\
+         func Tend(mgr ctrl.Manager, w *v1.{object}, name string) {{\n\
+         mgr.GetEventRecorder(\"{recorder}\").Eventf(w, nil, \"Normal\", \"WidgetReady\", {rest})\n}}\n"
+    );
+    sandbox.write("src/widget.go", source);
+    sandbox
+}
+
+const AS_CATALOGUED: &str = r#""Reconcile", "Widget %s is ready", name"#;
+
+#[test]
+fn the_controller_the_kind_and_the_format_are_held_against_the_catalog() {
+    let own = "widget-controller";
+    let cases: [(_, _, _, &[&str]); 6] = [
+        (own, "Widget", AS_CATALOGUED, &[]),
+        ("renamed", "Widget", AS_CATALOGUED, &["wrong-controller 5:1"]),
+        (own, "Gadget", AS_CATALOGUED, &["wrong-kind 5:1"]),
+        (own, "Widget", r#""Reconcile", "Widget %s is ready""#, &["format-mismatch 5:1"]),
+        (own, "Widget", r#""Reconcile", name"#, &["wrong-message 5:1"]),
+        (own, "Widget", r#""Widget %s is ready", name"#, &["wrong-message 5:1"]),
+    ];
+    for (recorder, object, rest, expected) in cases {
+        let sandbox = emitting(recorder, object, rest);
+        assert_eq!(sandbox.findings("evcat check"), expected, "{recorder} {object} {rest}");
+        sandbox.run("evcat check").exits(i32::from(!expected.is_empty()));
+    }
+}
+
+#[test]
+fn another_action_fails_only_where_the_catalog_states_one() {
+    let sandbox =
+        emitting("widget-controller", "Widget", &AS_CATALOGUED.replace("Reconcile", "Oil"));
+    sandbox.run("evcat check --deny-warnings").exits(0).says("note[wrong-action]");
+    sandbox.edit(CATALOG, "kind: Widget", "kind: Widget\naction: Wind");
+    sandbox.run("evcat check").exits(1).says("error[wrong-action]");
+    sandbox.edit(CATALOG, "Wind", "Oil");
+    assert!(sandbox.findings("evcat check").is_empty());
+}
+
+#[test]
+fn an_imported_catalog_has_the_codes_controller_kind_and_action() {
+    let sandbox = emitting("oiler", "Gadget", &AS_CATALOGUED.replace("Reconcile", "Oil"));
+    let catalog = sandbox.run("evcat import src").exits(0).stdout;
+    for line in ["controller: oiler", "kind: Gadget", "action: Oil"] {
+        assert!(catalog.contains(line), "{catalog}");
+    }
+}

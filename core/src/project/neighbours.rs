@@ -64,8 +64,10 @@ fn paths_in(folder: &Path, files: &dyn Files) -> impl Iterator<Item = PathBuf> {
 /// `--project` takes any extension, so the content decides.
 fn may_be_project_file(path: &Path, files: &dyn Files) -> bool {
     const KEYS: [&str; 3] = ["version", "catalogs", "outputs"];
+    /// Anything larger is a program or data.
+    const MAX_BYTES: u64 = 256 << 10;
     // Reading a pipe would never end.
-    path.is_file()
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_BYTES)
         && read_text(files, path).is_ok_and(|file| {
             KEYS.iter().any(|key| file.text.contains(*key))
                 && yaml::parse(&file, &mut Diagnostics::default())

@@ -244,6 +244,7 @@ impl Project {
 
     fn check_written_files(&self, files: &dyn Files, found: &mut Diagnostics) {
         let all = self.written_files();
+        let are_paths_valid = !found.iter().any(|each| each.code == Code::InvalidValue);
         let taken: HashSet<_> =
             all.iter().flatten().map(|(path, _)| files.real_path(path)).collect();
         for alike in &all {
@@ -262,7 +263,8 @@ impl Project {
                 let folder = real.ancestors().skip(1).find(|folder| taken.contains(*folder))?;
                 Some((paths::display(folder), paths::display(path), place))
             });
-            if let Some((folder, path, place)) = in_a_file {
+            // A path that is invalid may seem to be a folder, and that is one mistake.
+            if let Some((folder, path, place)) = in_a_file.filter(|_| are_paths_valid) {
                 let problem = format!("{folder} would be both a file and a folder above {path}");
                 found
                     .report(Code::OutputClash, place.clone(), problem)

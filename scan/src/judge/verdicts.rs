@@ -274,7 +274,10 @@ impl Judge<'_, '_> {
         let wording = |(pieces, fault): (Vec<Piece>, _)| match whole_parameter(eval, &pieces) {
             Some(function) if (self.asks)(function) => Err(function),
             parameter => {
-                let is_known = is_followed && parameter.is_none();
+                // Nothing calls the root, so nothing gives its parameter any words.
+                let is_known = is_followed
+                    && parameter.is_none_or(|function| function == emission.chain[0].function)
+                    && !may_hide_words(eval, message, &pieces);
                 Ok(Wording { message: Message { is_known, ..eval.message(&pieces) }, fault })
             }
         };
@@ -331,6 +334,21 @@ fn unfollowed_enum(eval: &mut Evaluator<'_>, head: &Head) -> Result<Option<Id>, 
         }
     }
     Ok(None)
+}
+
+/// Whether the message is a constant, or a format with values, whose source is not here.
+fn may_hide_words(eval: &Evaluator<'_>, message: Id, pieces: &[Piece]) -> bool {
+    let has_values = match &*eval.values.get(eval.values.bare(message)) {
+        Value::Op(Op::Printf, operands) => {
+            !matches!(&*eval.values.get(eval.values.bare(operands[1])), Value::Op(Op::List, values) if values.is_empty())
+        }
+        _ => false,
+    };
+    holes(pieces).any(|hole| match *eval.values.get(hole) {
+        Value::External(_) => true,
+        Value::Call(_) => has_values,
+        _ => false,
+    })
 }
 
 /// The function that has the whole of a message as its parameter.
