@@ -178,6 +178,8 @@ pub struct Function {
     pub results: Vec<Path>,
     /// Holds what it returns.
     pub result: Slot,
+    /// Deferred calls can change these after the `return`.
+    pub named_results: Vec<Slot>,
     /// By slot. A closure's are in the outermost function's.
     pub variables: Vec<Variable>,
     /// `None` for a method that is only declared.

@@ -133,6 +133,7 @@ impl<'a> Audit<'a> {
     fn report_unseen(&self, diagnostics: &mut Diagnostics) {
         for event in self.catalogs.iter().flat_map(Catalog::events) {
             let reason = event.reason.as_str();
+            let mut said = HashSet::new();
             for controllers in distinct(event.variants.iter().map(|variant| &variant.controllers)) {
                 let names: Vec<_> = controllers.iter().map(Text::as_str).collect();
                 if !names.iter().any(|&name| self.seen.contains(&(name, reason))) {
@@ -143,6 +144,9 @@ impl<'a> Audit<'a> {
                     } else {
                         String::new()
                     };
+                    if !said.insert(whose.clone()) {
+                        continue;
+                    }
                     diagnostics
                         .report(
                             Code::UnseenReason,

@@ -5,6 +5,8 @@ pub mod rust;
 
 use std::mem;
 
+use rustc_hash::FxHashMap;
+
 use crate::ir::{
     Assign, Expr, Function, FunctionKind, Label, Name, Op, Path, Position, Slot, Stored, Unit,
     Variable,
@@ -28,6 +30,10 @@ struct Builder {
     /// The slots in scope, innermost last.
     visible: Vec<Slot>,
     mentions: Vec<Name>,
+    /// Variables through which another place is changed: the place, and what it then holds.
+    pointers: FxHashMap<Slot, (Expr, Expr)>,
+    /// Go's variables that were given an address.
+    addresses: Vec<Slot>,
     labels: Label,
     /// The loops and switches around here, innermost last.
     targets: Vec<JumpTarget>,
@@ -116,6 +122,7 @@ impl Builder {
             is_variadic: false,
             results: Vec::new(),
             result,
+            named_results: Vec::new(),
             variables: Vec::new(),
             body: None,
             mentions: Vec::new(),
@@ -149,8 +156,11 @@ impl Builder {
         self.visible.truncate(open.outer_visible);
         self.targets = open.outer_targets;
         let function = &mut self.unit.functions[open.index];
+        function.named_results = open.named_results;
         function.body = body.map(|body| Expr::Scope(open.exit, Box::new(body)));
         if self.open.is_empty() {
+            self.pointers.clear();
+            self.addresses.clear();
             self.mentions.sort_unstable();
             self.mentions.dedup();
             function.mentions = self.mentions.drain(..).collect();
@@ -201,7 +211,14 @@ impl Builder {
                     fields.reverse();
                     let function = self.function();
                     function.sets_fields |= !fields.is_empty() && function.pointers.contains(&slot);
-                    return Expr::Assign(Box::new(Assign { slot, fields, value, position }));
+                    let pointee = self.pointers.get(&slot).filter(|_| !fields.is_empty()).cloned();
+                    let change = Expr::Assign(Box::new(Assign { slot, fields, value, position }));
+                    return match pointee {
+                        Some((place, value)) => {
+                            Expr::Block(vec![change, self.assign(place, value, position)])
+                        }
+                        None => change,
+                    };
                 }
                 Expr::Field(base, name) => {
                     if fields.is_empty() {
@@ -229,6 +246,16 @@ impl Builder {
                     return Expr::Block(vec![Expr::set(slot, holder), change]);
                 }
             }
+        }
+    }
+
+    /// The variable that was declared last points at `place`, or at one of its elements.
+    fn note_pointee(&mut self, place: Expr, is_element: bool) {
+        if let (Some(&slot), Expr::Local(other)) = (self.visible.last(), &place)
+            && slot > *other
+        {
+            let changed = if is_element { Expr::UNKNOWN } else { Expr::Local(slot) };
+            self.pointers.insert(slot, (place, changed));
         }
     }
 

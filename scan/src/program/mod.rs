@@ -74,6 +74,7 @@ impl Program {
         files.iter().enumerate().for_each(|(index, file)| program.index_names(index, file));
         program.files = files;
         program.find_unnamed_packages();
+        program.find_field_setters();
         let owned = |id| {
             let function: &Function = program.function(id);
             Some((
@@ -106,7 +107,7 @@ impl Program {
             if function.owner.is_empty() && !function.name.is_empty() {
                 self.items.entry(qualified(function.module, &function.name)).or_default().push(id);
             }
-            self.setters.extend(function.sets_fields.then(|| function.name.clone()));
+
             for name in &function.mentions {
                 self.mentioners.entry(visible_name(name, source)).or_default().push(id);
             }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{FunctionId, ModuleId, Program, Qualified};
+use super::{FunctionId, ModuleId, Program, Qualified, visible_name};
 use crate::ir::{Import, Name};
 use crate::libraries::ends_with;
 
@@ -43,6 +43,22 @@ impl Program {
             }
         }
         self.condition_setters = found;
+    }
+
+    /// Finds the functions that set fields of what they are lent, or lend something on to one that does.
+    pub(super) fn find_field_setters(&mut self) {
+        let mut pending: Vec<_> =
+            self.functions().filter(|&id| self.function(id).sets_fields).collect();
+        let (mut names, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(setter) = pending.pop() {
+            let name = &self.function(setter).name;
+            names.insert(name.clone());
+            if seen.insert(visible_name(name, self.file(setter))) {
+                let callers = self.mentioning(name, setter).iter();
+                pending.extend(callers.filter(|&&id| !self.function(id).pointers.is_empty()));
+            }
+        }
+        self.setters = names;
     }
 
     /// Whether any file imports a package.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::findings::{CallSite, Facts, Knowledge};
 use super::frame::{Context, Frame, Invocation};
 use super::runner::Runner;
-use crate::evaluate::value::{Call, FALSE, Id, NEVER, Note, TRUE, Target, Value, ZERO};
+use crate::evaluate::value::{Call, FALSE, Id, NEVER, Note, Record, TRUE, Target, Value, ZERO};
 use crate::evaluate::{Evaluator, Outcome, State};
 use crate::ir::{self, Expr, Op};
 use crate::program::{FunctionId, Place};
@@ -337,10 +337,23 @@ impl<'p> Runner<'_, 'p> {
         let function = self.eval.program.function(frame.function);
         let Some(body) = &function.body else { return self.eval.values.unknown() };
         self.execute(body, frame);
-        let result = frame.state.locals[function.result];
+        let mut result = frame.state.locals[function.result];
+        let named = |frame: &Frame<'_>| {
+            Vec::from_iter(function.named_results.iter().map(|&slot| frame.state.locals[slot]))
+        };
+        let returned = named(frame);
         while let Some((path, call)) = frame.deferred.pop() {
             frame.state.path = path;
             self.execute(call, frame);
+        }
+        match &named(frame)[..] {
+            same if same == returned => {}
+            &[only] => result = only,
+            several => {
+                let fields = ir::numbered(several.iter().copied());
+                result =
+                    self.eval.values.add(Value::Record(Record { fields, ..Record::default() }));
+            }
         }
         // A muted run of the root is after its callees, and those in closures count.
         while let Some(closure) = frame.closures.pop().filter(|_| frame.context.within.is_empty()) {

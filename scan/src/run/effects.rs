@@ -3,7 +3,7 @@
 use super::frame::{Context, Frame, Invocation};
 use super::runner::Runner;
 use crate::evaluate::value::{Id, Record, Target, Value, ZERO};
-use crate::ir::{self, Expr, Language, Slot};
+use crate::ir::{self, Expr, Language, Op, Slot};
 
 /// How many calls deep a change is followed. Below that, the struct is unknown.
 const MAX_DEPTH: usize = 8;
@@ -74,16 +74,23 @@ impl<'p> Runner<'_, 'p> {
             Value::Call(call) => call.serial == 0 && call.arguments.is_empty(),
 
             // An empty struct is there to be filled.
-            Value::Record(record) if depth == 0 && record.fields.is_empty() => {
-                record.variant.is_none()
-            }
+            Value::Record(_) if depth == 0 && self.is_empty_struct(id) => true,
             Value::Zero => depth == 0,
             Value::Record(record) => {
                 record.fields.iter().map(|(_, value)| value).chain(&record.base).any(deeper)
             }
-            Value::Select(_, then, otherwise) => [then, otherwise].into_iter().any(deeper),
+            // After a turn of a loop, a struct may still be empty.
+            Value::Select(_, then, otherwise) => {
+                deeper(then)
+                    || deeper(otherwise)
+                    || (depth == 0 && self.is_empty_struct(*otherwise))
+            }
             _ => false,
         }
+    }
+
+    fn is_empty_struct(&self, id: Id) -> bool {
+        matches!(&*self.eval.values.get(self.eval.values.bare(id)), Value::Record(record) if record.fields.is_empty() && record.variant.is_none())
     }
 
     /// A callee that is not followed may fill in what it is given a pointer to.
@@ -94,6 +101,12 @@ impl<'p> Runner<'_, 'p> {
             passed.filter(|_| self.eval.program.language(frame.function) == Language::Go)
         {
             let Expr::Local(slot) = *argument else { continue };
+            let (values, held) = (&mut self.eval.values, frame.state.locals[slot]);
+            if matches!(*values.get(values.bare(held)), Value::Op(Op::Map, _)) {
+                let more = values.unknown();
+                let grown = values.op(Op::Join, [held, more]);
+                frame.state.locals[slot] = self.held_in(grown, frame.function, slot);
+            }
             if let Value::Record(record @ Record { base: None, .. }) =
                 &*self.eval.values.get(self.eval.values.bare(frame.state.locals[slot]))
             {

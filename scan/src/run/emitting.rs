@@ -257,16 +257,21 @@ impl<'p> Runner<'_, 'p> {
     ) {
         let program = self.eval.program;
         let is_foreign = |own: &&Qualified| {
-            !own.scope.is_empty() && !own.name.is_empty() && program.declaration(own).is_none()
+            // What another module's function returns has a type without a name.
+            let is_set_later = own.name.is_empty() && record.base.is_some();
+            (is_set_later || !(own.scope.is_empty() || own.name.is_empty()))
+                && program.declaration(own).is_none()
         };
         if let Some(holder) = record.of_type.as_ref().filter(is_foreign)
             && record.fields.iter().any(|(_, value)| self.is_recorder(*value))
         {
+            let what = if holder.name.is_empty() {
+                "another module's struct".to_owned()
+            } else {
+                format!("a `{}` of {}", holder.name, holder.scope)
+            };
             self.give_up(
-                format!(
-                    "a recorder is put into a `{}` of {}, whose source is not here",
-                    holder.name, holder.scope
-                ),
+                format!("a recorder is put into {what}, whose source is not here"),
                 place,
                 frame,
             );

@@ -99,17 +99,38 @@ impl Go<'_> {
         let (places, values) = (list(node, "left"), self.expressions(&list(node, "right")));
         if node.kind() == "short_var_declaration" {
             // A variable that `:=` only reassigns gets a new slot, which later code then reads.
-            return self.declare_all(&places, values, &Path::new());
+            let pointee = values.first().filter(|value| matches!(value, Expr::Local(_))).cloned();
+            let declared = self.declare_all(&places, values, &Path::new());
+            if let ([_], [value]) = (&places[..], &list(node, "right")[..]) {
+                self.note_address(*value, pointee);
+            }
+            return declared;
         }
         let operator = self.field_text(node, "operator").trim_end_matches('=');
         let (mut steps, values) = self.one_each(places.len(), values);
         for (place, mut value) in self.expressions(&places).into_iter().zip(values) {
+            if let (Expr::Local(slot), false) = (&place, self.text(node).starts_with('*')) {
+                self.builder.pointers.remove(slot);
+            }
             if !operator.is_empty() {
                 value = comparison(operator, place.clone(), value);
             }
             steps.push(self.builder.assign(place, value, position(node)));
         }
         Expr::Block(steps)
+    }
+
+    /// After `pointer := &variable` or `pointer := other`, a change through it is the other's too.
+    fn note_address(&mut self, written: Node<'_>, value: Option<Expr>) {
+        let is_address = self.text(written).starts_with('&');
+        let builder = &mut self.builder;
+        let is_copy = matches!(&value, Some(Expr::Local(slot)) if builder.addresses.contains(slot) || builder.function().pointers.contains(slot));
+        if is_address || is_copy {
+            builder.addresses.extend(builder.visible.last());
+            if let Some(variable) = value {
+                builder.note_pointee(variable, false);
+            }
+        }
     }
 
     /// One value for each of `count` places, and the steps that come before any place is set.

@@ -51,7 +51,12 @@ impl Rust {
                 let value = init.map_or(Expr::Never, |init| self.expression(&init.expr));
                 let otherwise = init.and_then(|init| init.diverge.as_ref());
                 let otherwise = otherwise.map(|(_, block)| self.expression(block));
+                let pointee =
+                    init.is_some_and(|init| is_mutable_borrow(&init.expr)).then(|| value.clone());
                 let test = self.matches(&local.pat, value);
+                if let (Some(place), syn::Pat::Ident(_)) = (pointee, &local.pat) {
+                    self.builder.note_pointee(place, false);
+                }
                 match otherwise {
                     Some(otherwise) => Expr::branch(test, Expr::NOTHING, otherwise),
                     None => test,
@@ -166,11 +171,22 @@ impl Rust {
             }
             Syntax::ForLoop(each) => {
                 let (slot, collection) = (self.builder.temporary(), self.expression(&each.expr));
+                let changed = match &*each.expr {
+                    Syntax::MethodCall(call)
+                        if call.method == "iter_mut"
+                            && matches!(*call.receiver, Syntax::Path(_)) =>
+                    {
+                        Some(self.expression(&call.receiver))
+                    }
+                    borrow => is_mutable_borrow(borrow).then(|| collection.clone()),
+                };
                 let turns = self.repeat(each.label.as_ref(), &each.body, |rust| {
-                    rust.matches(
-                        &each.pat,
-                        Expr::Op(Op::Element, vec![Expr::Local(slot), Expr::UNKNOWN]),
-                    )
+                    let element = Expr::Op(Op::Element, vec![Expr::Local(slot), Expr::UNKNOWN]);
+                    let test = rust.matches(&each.pat, element);
+                    if let Some(changed) = changed {
+                        rust.builder.note_pointee(changed, true);
+                    }
+                    test
                 });
                 Expr::Block(vec![Expr::set(slot, collection), turns])
             }
@@ -319,4 +335,8 @@ impl Rust {
         };
         comparison(operator, left, right)
     }
+}
+
+fn is_mutable_borrow(expression: &Syntax) -> bool {
+    matches!(expression, Syntax::Reference(borrow) if borrow.mutability.is_some())
 }

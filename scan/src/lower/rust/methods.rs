@@ -19,6 +19,19 @@ const ITERATORS: &[&str] = &[
     "values",
 ];
 
+/// Methods that put something into a text or a collection, in a way that is not followed.
+const CHANGERS: &[&str] = &[
+    "append",
+    "clone_from",
+    "extend",
+    "insert",
+    "insert_str",
+    "make_ascii_lowercase",
+    "make_ascii_uppercase",
+    "push_back",
+    "replace_range",
+];
+
 fn variant(name: &str, fields: impl IntoIterator<Item = Expr>) -> Expr {
     Expr::Record(Box::new(Record {
         variant: Some(name.into()),
@@ -90,8 +103,20 @@ impl Rust {
                 self.builder.assign(receiver, longer, position)
             }
             _ => {
+                let changed = (matches!(receiver, Expr::Local(_)) && CHANGERS.contains(&&*method))
+                    .then(|| receiver.clone());
                 let callee = receiver.field(self.builder.mention(method));
-                lending_call(callee, arguments, &call.args, position)
+                let made = lending_call(callee, arguments, &call.args, position);
+                let Some(changed) = changed else { return made };
+                let (slot, more) = (
+                    self.builder.temporary(),
+                    Expr::Op(Op::Join, vec![changed.clone(), Expr::UNKNOWN]),
+                );
+                Expr::Block(vec![
+                    Expr::set(slot, made),
+                    self.builder.assign(changed, more, position),
+                    Expr::Local(slot),
+                ])
             }
         }
     }
