@@ -75,7 +75,9 @@ fn it_installs_from_the_packaged_crates() {
         install.arg("--config").arg(format!("patch.crates-io.{name}.path='{}'", path_of(name)));
     }
     run(install.arg("--offline")).exits(0);
-    start_a_project(&home, &format!("{{ path = '{}' }}", path_of("evcat-codegen")));
+    let (codegen, core) = (path_of("evcat-codegen"), path_of("evcat-core"));
+    let patch = format!("[patch.crates-io]\nevcat-core = {{ path = '{core}' }}");
+    start_a_project(&home, &format!("{{ path = '{codegen}' }}\n{patch}"));
 }
 
 #[test]
