@@ -154,6 +154,7 @@ impl Evaluator<'_> {
                     targets.retain(|target| own.is_empty() || own.contains(&target.function));
                 }
                 Value::Record(_) => {}
+                Value::Never if is_enum => return Ok(NEVER),
                 // Every event of a catalog is possible there, which is no evidence of any.
                 _ if is_generated => return Ok(subject),
                 _ => {}
@@ -305,6 +306,13 @@ impl Evaluator<'_> {
         let mut pending = vec![collection];
         while let Some(id) = pending.pop().filter(|_| self.fuel > 0) {
             if !seen.insert(id) {
+                continue;
+            }
+            if let Value::Field(holder, name) = &*self.values.get(id)
+                && let Value::Select(_, then, otherwise) =
+                    *self.values.get(self.values.bare(*holder))
+            {
+                pending.extend([otherwise, then].map(|arm| self.values.field(arm, name)));
                 continue;
             }
             match &*self.values.get(id) {
