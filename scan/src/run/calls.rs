@@ -339,7 +339,7 @@ impl<'p> Runner<'_, 'p> {
         self.execute(body, frame);
         let mut result = frame.state.locals[function.result];
         let named = |frame: &Frame<'_>| {
-            Vec::from_iter(function.named_results.iter().map(|&slot| frame.state.locals[slot]))
+            function.named_results.iter().map(|&slot| frame.state.locals[slot]).collect::<Vec<_>>()
         };
         let returned = named(frame);
         while let Some((path, call)) = frame.deferred.pop() {
