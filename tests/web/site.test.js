@@ -50,7 +50,7 @@ test("search leads to a reason's page, and finds hand-written pages", () =>
     await page.waitForURL(/glance\/reasons\/DowngradeNotSupported\.html/);
     await page.goto(own);
     await search(page, "baseline");
-    assert.match(await page.locator("#mdbook-searchresults").innerText(), /Adopting evcat/);
+    assert.match(await page.locator("#mdbook-searchresults").innerText(), /Excusing a finding/);
   }));
 
 test("the filter narrows by text and by type", () =>
