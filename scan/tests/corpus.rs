@@ -4,12 +4,14 @@
 //! a line is an event there, and alone on a line one anywhere. It may go on with ` by CONTROLLERS`, ` on KINDS`,
 //! ` doing ACTION` and `: MESSAGE`, where `?` is unknown. `// want unresolved` and `// want nothing` are the others.
 
+mod support;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use evcat_core::model::{EventType, Wrappers};
-use evcat_scan::{Options, Report, Site};
+use evcat_core::model::EventType;
+use evcat_scan::{Report, Site};
 
 const GO_PRELUDE: &str = "package widget; import (\"context\"; \"errors\"; \"fmt\"; \"strings\"; \
     corev1 \"k8s.io/api/core/v1\"; metav1 \"k8s.io/apimachinery/pkg/apis/meta/v1\"; \
@@ -113,19 +115,8 @@ fn run_cases(language: &str, first: &str, manifest: (&str, &str)) -> usize {
         for case in fs::read_to_string(topic.path()).unwrap().split("// case: ").skip(1) {
             let (title, case) = case.split_once('\n').unwrap();
             assert!(case.contains("// want "), "{title} wants nothing, and does not say so");
-            let (files, folder) = (files_of(case, first, manifest), tempfile::tempdir().unwrap());
-            let root = folder.path().join("widget");
-            for (name, text) in &files {
-                fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-                fs::write(root.join(name), text).unwrap();
-            }
-            let options = Options {
-                catalogs: &[],
-                wrappers: &Wrappers::default(),
-                traces_callers: true,
-                progress: &|_| {},
-            };
-            let wrong = differences(&files, &evcat_scan::scan(&[root], &options).unwrap());
+            let files = files_of(case, first, manifest);
+            let wrong = differences(&files, &support::scanned(&files));
             failures.extend((!wrong.is_empty()).then(|| {
                 format!("{}: {title}\n  {}", topic.file_name().display(), wrong.join("\n  "))
             }));

@@ -2,11 +2,11 @@
 //!
 //! Many of the circles would not compile, as is the case with code that someone is still editing.
 
-use std::collections::BTreeSet;
-use std::fs;
+mod support;
 
-use evcat_core::model::Wrappers;
-use evcat_scan::{Location, Options, Report};
+use std::collections::BTreeSet;
+
+use evcat_scan::{Location, Report};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -74,21 +74,9 @@ impl Project {
     }
 
     fn scan(&self) -> Report {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().join("widget");
         let lines: Vec<_> = self.lines.iter().map(|(code, _)| code.as_str()).collect();
         let top = (self.top.to_owned(), lines.join("\n") + "\n");
-        for (name, text) in self.files.iter().chain([&top]) {
-            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            fs::write(root.join(name), text).unwrap();
-        }
-        let options = Options {
-            catalogs: &[],
-            wrappers: &Wrappers::default(),
-            traces_callers: true,
-            progress: &|_| {},
-        };
-        evcat_scan::scan(&[root], &options).unwrap()
+        support::scanned(self.files.iter().chain([&top]).map(|(name, text)| (name, text)))
     }
 
     /// The reasons that are missed must pass `is_excused`, which gets a listed site and their line.
