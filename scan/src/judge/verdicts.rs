@@ -10,7 +10,7 @@ use crate::evaluate::value::{Id, Record, TRUE, Value};
 use crate::evaluate::{Evaluator, Piece, Query, Reading, World, fixed};
 use crate::ir::{Language, Op};
 use crate::origins::Origins;
-use crate::program::{FunctionId, Place, Qualified};
+use crate::program::{FunctionId, Place, Qualified, is_api_package};
 use crate::report::Message;
 use crate::run::{Carrier, Emission};
 
@@ -405,11 +405,7 @@ fn is_from_api_server(eval: &mut Evaluator<'_>, holder: Id, field: &str) -> bool
 
 /// Such structs come from the API server, whatever literals of them the code has.
 fn is_api_type(Qualified { scope, name }: &Qualified) -> bool {
-    let is_version =
-        |part: &str| part.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric));
-    let is_in_api_package =
-        scope.contains("/api") && scope.rsplit('/').next().is_some_and(is_version);
-    is_in_api_package
+    (scope.contains("/api") && is_api_package(scope))
         || name.contains("Condition")
         || name.ends_with("Status")
         || name.ends_with("Spec")
