@@ -27,9 +27,9 @@ pub fn compare(comparison: &mut Comparison<'_>, catalogs: &[&Catalog], judged: &
             *rejections.entry(ptr::from_ref(site)).or_default() += 1;
         }
         let mut described = HashMap::<_, Vec<_>>::new();
-        for (catalog, event, fitting) in listed {
+        for (_, event, fitting) in listed {
             for (site, numbers) in &fitting.fits {
-                let variants = numbers.iter().map(|&number| (*catalog, &event.variants[number]));
+                let variants = numbers.iter().map(|&number| &event.variants[number]);
                 described.entry(ptr::from_ref(*site)).or_default().extend(variants);
             }
         }

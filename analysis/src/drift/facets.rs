@@ -9,13 +9,12 @@ use evcat_scan::Site;
 use super::comparison::Comparison;
 
 /// A variant that describes a site's type and message.
-pub type Entry<'a> = (&'a Catalog, &'a Variant);
+type Entry<'a> = (&'a Catalog, &'a Variant);
 
 /// Holds a site against all that describe it, in any catalog. The findings are `own`'s.
-pub fn compare(comparison: &mut Comparison<'_>, site: &Site, own: Entry<'_>, all: &[Entry<'_>]) {
-    let variants = || all.iter().map(|(_, variant)| *variant);
-    let controllers: Vec<_> = variants().flat_map(|variant| &variant.controllers).collect();
-    let kinds: Vec<_> = variants().flat_map(|variant| &variant.kinds).collect();
+pub fn compare(comparison: &mut Comparison<'_>, site: &Site, own: Entry<'_>, all: &[&Variant]) {
+    let controllers: Vec<_> = all.iter().flat_map(|variant| &variant.controllers).collect();
+    let kinds: Vec<_> = all.iter().flat_map(|variant| &variant.kinds).collect();
     let (catalog, variant) = own;
     for (code, key, found, expected) in [
         (Code::WrongController, "controller", &site.controllers, controllers),
@@ -42,7 +41,7 @@ pub fn compare(comparison: &mut Comparison<'_>, site: &Site, own: Entry<'_>, all
         }
     }
     if let Some(action) = &site.action
-        && variants().all(|each| each.action.as_str() != action)
+        && all.iter().all(|each| each.action.as_str() != action)
     {
         report_action(comparison, site, own, action);
     }
